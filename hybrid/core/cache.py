@@ -1,8 +1,7 @@
-"""Compiled copies of text files: named arrays, keyed by content and mapped into memory."""
+"""Compiled copies of files: named arrays, keyed by content and mapped into memory."""
 
-import logging
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,8 +18,6 @@ from hybrid.core.home import home
 SIZE_LIMIT = 8 << 30  # bytes; past it, the copies used longest ago are deleted
 _INDEX = "arrays.txt"
 _transient: set[Path] = set()
-
-log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -46,15 +43,20 @@ def compiled(
         for array in arrays.values():
             array.flags.writeable = False  # else kernels would be compiled again for this type
         return arrays
-    code = code_fingerprint(compile_file.__module__)
-    key = fingerprint(code, compile_file.__name__, file_fingerprint(path), settings)
-    folder = home() / "compiled" / key
+    return cached(compile_file, [file_fingerprint(path), settings], path, *settings, **means)
+
+
+def cached(
+    build: Callable[..., Mapping[str, Array]], key: object, *arguments: Any, **means: Any
+) -> dict[str, Array]:
+    """Return `build(*arguments)` as read-only mapped arrays. `key` stands for the arguments."""
+    code = code_fingerprint(build.__module__)
+    folder = home() / "compiled" / fingerprint(code, build.__name__, key)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         with suppress(OSError, ValueError, EOFError):  # absent or damaged: compile it again
             return _open(folder)
-        log.debug("Compiling %s", path)
-        arrays = dict(compile_file(path, *settings, **means))
+        arrays = dict(build(*arguments, **means))
         with atomic_folder(folder) as scratch:
             for name, array in arrays.items():
                 np.save(scratch / f"{name}.npy", array)
@@ -78,3 +80,12 @@ def _evict(keep: Path) -> None:
             total += sum(file.stat().st_size for file in index.parent.iterdir())
             if total > SIZE_LIMIT and index.parent != keep:
                 shutil.rmtree(index.parent)
+
+
+def pack_lines(lines: Iterable[str]) -> Array:
+    """Return strings without line ends as one array, which can be cached."""
+    return np.frombuffer("".join([f"{line}\n" for line in lines]).encode(), np.uint8)
+
+
+def unpack_lines(packed: Array) -> list[str]:
+    return str(packed.data, "utf-8").split("\n")[:-1]

@@ -12,6 +12,7 @@ from hybrid.core.validation import validated
 from hybrid.evaluation.parts import labels_of, scores_by
 from hybrid.evaluation.scoring import Evaluation, Scores, ScoringSettings
 from hybrid.evaluation.test_set import Reader, TestSet
+from hybrid.formats.conllu import conllu_beside
 from hybrid.formats.glossary import read_glossary
 from hybrid.formats.text import UTF8, read_lines
 lazy from hybrid.evaluation.named_sets import named_test_set
@@ -72,7 +73,7 @@ def evaluate(
             Path(report),
             [*wanted, *others, *as_paths([p for p in (glossary, tags, frequencies) if p])],
         )
-        tagged = view.read_tags(Path(tags) if tags else view.tags_beside(wanted[0]), test, encoding)
+        tagged = view.read_tags(Path(tags) if tags else conllu_beside(wanted[0]), test, encoding)
         training = read_lines(Path(frequencies), encoding) if frequencies else None
     evaluation = Evaluation(test, systems, checked, threads)
     scores = replace(

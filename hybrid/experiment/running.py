@@ -14,7 +14,6 @@ from hybrid.core.errors import InputError
 from hybrid.core.step import File, Step
 from hybrid.core.threads import thread_count
 from hybrid.evaluation.report.page import write_report
-from hybrid.evaluation.report.view import tags_beside
 from hybrid.experiment.config import Data, read_experiment
 from hybrid.experiment.decoding_steps import OUTPUT, TRACE
 from hybrid.experiment.executor import Executor
@@ -22,6 +21,7 @@ from hybrid.experiment.planning import PlannedSystem, plan_system
 from hybrid.experiment.preflight import check_data
 from hybrid.experiment.publish import check_destination, publish
 from hybrid.experiment.scoring_step import VIEW, score
+from hybrid.formats.conllu import conllu_beside
 from hybrid.formats.json_file import read_json, write_json
 
 FORMAT_VERSION = 1
@@ -85,7 +85,7 @@ def _scoring(data: Data, name: str, planned: _Systems, metrics: list[str]) -> St
             "source": test.source,
             "reference": test.target,
             "training": data.train and data.train.target,
-            "tags": None if data.tokenized else tags_beside(test.target),
+            "tags": None if data.tokenized else conllu_beside(test.target),
         },
         languages=[data.source, data.target],
         metrics=metrics,

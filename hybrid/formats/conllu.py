@@ -1,34 +1,174 @@
 """CoNLL-U: a word on each line, and a blank line after each sentence."""
 
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from hybrid.core.errors import InputError
-from hybrid.formats.text import read_lines
+from hybrid.formats.text import COMPRESSIONS, UTF8, read_lines, without_compression
 
+ROOT, UNPARSED = -1, -2  # heads that are no word
 _COLUMNS = 10
+_ENTITY = "NER="
+_UNWRITTEN = dict.fromkeys([*range(33), 0x7F, 0xFEFF])  # what preparation drops
 
 
-def read_tagged(path: Path, encoding: str) -> list[list[tuple[str, str]]]:
-    """Return each sentence's written tokens with their universal part of speech.
+class Word(NamedTuple):
+    """What is not known is empty."""
 
-    A token of several words, such as Spanish "del", has the tag of its first.
-    """
-    sentences: list[list[tuple[str, str]]] = []
-    is_open, token, last_inside = False, "", 0
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        if not line.strip() or line.startswith("#"):
-            is_open = is_open and bool(line.strip())
-            continue
-        fields = line.split("\t")
+    form: str
+    lemma: str = ""
+    upos: str = ""
+    xpos: str = ""
+    features: str = ""
+    head: int = UNPARSED  # a position from 0
+    relation: str = ""
+    entity: str = ""  # such as B-PER or I-PER
+
+
+class Token(NamedTuple):
+    """What is written. Spanish "del" is one token and two words."""
+
+    form: str
+    words: range
+
+
+class Sentence(NamedTuple):
+    words: list[Word]
+    multiwords: Sequence[Token] = ()
+
+    @property
+    def tokens(self) -> list[Token]:
+        starts = {token.words.start: token for token in self.multiwords}
+        tokens, at = [], 0
+        while at < len(self.words):
+            tokens.append(starts.get(at) or Token(self.words[at].form, range(at, at + 1)))
+            at = tokens[-1].words.stop
+        return tokens
+
+
+def conllu_beside(text: Path) -> Path | None:
+    """Return `train.en.conllu`, compressed or not, for `train.en` or `train.en.gz`."""
+    names = (f"{without_compression(text)}.conllu{suffix}" for suffix in COMPRESSIONS)
+    return next(filter(Path.is_file, map(Path, [f"{text}.conllu", *names])), None)
+
+
+def read_conllu(path: Path, encoding: str = UTF8) -> list[Sentence]:
+    return parse_conllu(read_lines(path, encoding), str(path))
+
+
+def parse_conllu(lines: Iterable[str], name: str) -> list[Sentence]:
+    """Empty nodes and enhanced dependencies are skipped."""
+    rows = (row for row in enumerate(lines, 1) if not row[1].startswith("#"))
+    blocks = groupby(rows, key=lambda row: bool(row[1].strip()))
+    return [_sentence(list(block), name) for is_text, block in blocks if is_text]
+
+
+def _sentence(rows: list[tuple[int, str]], name: str) -> Sentence:
+    words: list[Word] = []
+    multiwords: list[Token] = []
+    reaches = []  # the furthest word that each line names
+    for number, line in rows:
+        fields = line.strip().split("\t")
         first, _, last = fields[0].replace(".", "-").partition("-")
-        if len(fields) != _COLUMNS or not (first + last).isdecimal():
-            raise InputError(f"{path}:{number}: expected a word's number and nine more columns")
-        if not is_open:
-            sentences.append([])
-            is_open, last_inside = True, 0
-        if "-" in fields[0]:
-            token, last_inside = fields[1], int(last)
-        elif "." not in fields[0] and (token or int(first) > last_inside):
-            sentences[-1].append((token or fields[1], fields[3]))
-            token = ""
-    return sentences
+        if len(fields) != _COLUMNS or not _is_number(first + last) or not fields[1].strip():
+            raise InputError(f"{name}:{number}: expected a word's number and nine more columns")
+        if "." in fields[0]:
+            continue
+        if first != str(len(words) + 1) or (last and int(last) <= int(first)):
+            raise InputError(
+                f"{name}:{number}: expected word {len(words) + 1} but found {fields[0]}; number "
+                "the words from 1, and end each sentence with a blank line"
+            )
+        if last:
+            multiwords.append(Token(fields[1], range(len(words), int(last))))
+        elif fields[6] == "_" or _is_number(fields[6]):
+            words.append(_word(fields))
+        else:
+            raise InputError(f"{name}:{number}: the head is '{fields[6]}'; give a number, or _")
+        reaches.append((int(last) if last else words[-1].head + 1, number))
+    furthest, number = max(reaches, default=(0, 0))
+    if furthest > len(words):
+        raise InputError(
+            f"{name}:{number}: names word {furthest} of a sentence of {len(words)}; correct it"
+        )
+    return Sentence(words, multiwords)
+
+
+def _is_number(text: str) -> bool:
+    return text.isdecimal() and len(text) < 20
+
+
+def _word(fields: list[str]) -> Word:
+    lemma, upos, xpos, features, head, relation = ("" if f == "_" else f for f in fields[2:8])
+    tags = (note.removeprefix(_ENTITY) for note in fields[9].split("|") if note[:4] == _ENTITY)
+    entity = next(tags, "O") if _ENTITY in fields[9] else "O"
+    position = int(head) - 1 if head else UNPARSED
+    return Word(
+        fields[1], lemma, upos, xpos, features, position, relation, entity * (entity != "O")
+    )
+
+
+def format_conllu(sentences: Iterable[Sentence], texts: Iterable[str]) -> Iterator[str]:
+    """Yield lines. A sentence is named by its number, and left out if it has no words."""
+    for number, (sentence, text) in enumerate(zip(sentences, texts, strict=True), 1):
+        if not sentence.words:
+            continue
+        yield f"# sent_id = {number}"
+        yield f"# text = {' '.join(text.split())}"
+        for form, span in sentence.tokens:
+            if len(span) > 1:
+                yield "\t".join([f"{span.start + 1}-{span.stop}", form, *"_" * 8])
+            for at in span:
+                word = sentence.words[at]
+                head = "" if word.head == UNPARSED else str(word.head + 1)
+                rest = head, word.relation, "", word.entity and _ENTITY + word.entity
+                yield "\t".join([field or "_" for field in (str(at + 1), *word[:5], *rest)])
+        yield ""
+
+
+def letters_of(text: str) -> str:
+    """Return what two tokenisations of a text have in common."""
+    return "".join(unicodedata.normalize("NFC", text.translate(_UNWRITTEN)).split())
+
+
+def by_line(sentences: Iterable[Sentence], lines: Sequence[str], *names: str) -> list[Sentence]:
+    """Return one sentence for each line, joining those that share one.
+
+    `names` are those of the CoNLL-U and of the text, for messages.
+    """
+    pending, found = iter(sentences), []
+    for number, line in enumerate(lines, 1):
+        left, parts = letters_of(line), []
+        while left:
+            parts.append(next(pending, Sentence([Word("the end of the file")])))
+            for form, _ in parts[-1].tokens:
+                if not left.startswith(letters := letters_of(form)):
+                    raise InputError(
+                        f"{names[0]}: has '{form[:40]}' where line {number} of {names[1]} has "
+                        f"'{left[:20]}'; annotate that very text, with no sentence across lines"
+                    )
+                left = left[len(letters) :]
+        found.append(_joined(parts))
+    if next(pending, None):
+        raise InputError(f"{names[0]}: goes on after {names[1]} ends; annotate that very text")
+    return found
+
+
+def _joined(parts: list[Sentence]) -> Sentence:
+    """A later root depends on the first, so that the line is one tree."""
+    words: list[Word] = []
+    multiwords = []
+    for part in parts:
+        shift = len(words)
+        root = next((at for at, word in enumerate(words) if word.head == ROOT), ROOT)
+        for word in part.words:
+            if shift and word.head >= 0:
+                word = word._replace(head=word.head + shift)
+            elif word.head == ROOT != root:
+                word = word._replace(head=root, relation="parataxis")
+            words.append(word)
+        multiwords += [Token(f, range(r.start + shift, r.stop + shift)) for f, r in part.multiwords]
+    return Sentence(words, multiwords)

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hybrid.core.errors import InputError
-from hybrid.formats.text import UTF8, read_lines, require_same_length
-
-_COMPRESSIONS = ("", ".gz", ".xz", ".bz2", ".zst")
+from hybrid.formats.text import COMPRESSIONS, UTF8, read_lines, require_same_length
 
 
 @dataclass(frozen=True)
@@ -35,15 +33,13 @@ class CorpusFiles:
 
 def sides_of(stem: Path) -> dict[str, Path]:
     """Return the files that have this stem, by language suffix."""
-    name = re.compile(
-        rf"{re.escape(stem.name)}\.([^.]+)({'|'.join(map(re.escape, _COMPRESSIONS))})"
-    )
+    name = re.compile(rf"{re.escape(stem.name)}\.([^.]+)({'|'.join(map(re.escape, COMPRESSIONS))})")
     matches = (name.fullmatch(path.name) for path in stem.parent.glob("*") if path.is_file())
     return {code: _find_side(stem, code) for code in sorted({each[1] for each in matches if each})}
 
 
 def _find_side(stem: Path, language: str) -> Path:
-    candidates = [Path(f"{stem}.{language}{suffix}") for suffix in _COMPRESSIONS]
+    candidates = [Path(f"{stem}.{language}{suffix}") for suffix in COMPRESSIONS]
     for path in candidates:
         if path.is_file():
             return path

@@ -14,7 +14,12 @@ from hybrid.core.atomic import atomic_file
 from hybrid.core.errors import HybridError, InputError
 
 UTF8 = "utf-8"
+COMPRESSIONS = ("", ".gz", ".xz", ".bz2", ".zst")
 _BLOCK_BYTES = 1 << 20
+
+
+def without_compression(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix in COMPRESSIONS else path
 
 
 def require_file(path: Path) -> Path:

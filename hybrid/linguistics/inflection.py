@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product, takewhile
 
-from hybrid.core.errors import ToolError
+from hybrid.core.extras import optional
 
 Term = tuple[str, ...]
 
@@ -119,14 +119,9 @@ class Inflector:
 
 def _dictionary(language: str) -> Mapping[str, str]:
     """Return the lemma of each form."""
+    dictionaries = optional("simplemma.strategies.dictionaries", "inflecting words")
     try:
-        from simplemma.strategies.dictionaries import DefaultDictionaryFactory
-    except ImportError:
-        raise ToolError(
-            "inflecting terms needs simplemma; install it with: pip install 'hybrid-smt[lemmas]'"
-        ) from None
-    try:
-        return DefaultDictionaryFactory().get_dictionary(language)
+        return dictionaries.DefaultDictionaryFactory().get_dictionary(language)
     except ValueError:
         log.warning("No word forms are known for '%s': terms match only as typed.", language)
         return {}

@@ -8,7 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 import hybrid
 from hybrid.evaluation.report import analysis
-from hybrid.formats.conllu import read_tagged
+from hybrid.evaluation.report.view import read_tags
+from hybrid.evaluation.test_set import TestSet as Lines
 from hybrid.formats.text import read_lines, write_lines
 from tests.toy import write_experiment
 
@@ -115,4 +116,5 @@ def test_a_token_of_several_words_is_read_once(tmp_path):
         "3\tmar\t_\tNOUN",
     ]
     write_lines(tmp_path / "a", ["# text = del mar", *(row + "\t_" * 6 for row in rows)])
-    assert read_tagged(tmp_path / "a", "utf-8") == [[("del", "ADP"), ("mar", "NOUN")]]
+    test = Lines("a", [["del mar"]], "es")
+    assert read_tags(tmp_path / "a", test, "utf-8") == [[("del", "ADP"), ("mar", "NOUN")]]

@@ -8,42 +8,27 @@ from typing import Any
 
 import numpy as np
 
-from hybrid.core.errors import InputError
 from hybrid.evaluation.metrics.tokens import Words
 from hybrid.evaluation.report import analysis
 from hybrid.evaluation.scoring import Evaluation, Scores
 from hybrid.evaluation.test_set import TestSet
-from hybrid.formats.conllu import read_tagged
+from hybrid.formats.conllu import by_line, read_conllu
 
 Tagged = list[list[tuple[str, str]]]
 _MOST_GROUPS = 200  # a longer table helps nobody; `--by` prints all
 
 
-def tags_beside(reference: Path) -> Path | None:
-    path = Path(f"{reference}.conllu")
-    return path if path.is_file() else None
-
-
 def read_tags(path: Path | None, test: TestSet, encoding: str) -> Tagged | None:
-    """Return the tagged words of each first reference, which may be several sentences."""
+    """Return the written tokens of each first reference, each with the tag of its first word."""
     if path is None:
         return None
-    sentences = read_tagged(path, encoding)
-    if len(sentences) == len(test):
-        return sentences
-    words, segments = (word for sentence in sentences for word in sentence), []
-    for number, (reference, *_) in enumerate(test.references, 1):
-        left, own = "".join(reference.split()), []
-        while left:
-            form, tag = next(words, ("\0", ""))
-            if not left.startswith(form := "".join(form.split())):
-                raise InputError(
-                    f"{path}: does not spell line {number} of {test.name}; tag that text"
-                )
-            left = left[len(form) :]
-            own.append((form, tag))
-        segments.append(own)
-    return segments
+    sentences = read_conllu(path, encoding)
+    if len(sentences) != len(test):
+        sentences = by_line(sentences, [each[0] for each in test.references], str(path), test.name)
+    return [
+        [(form, sentence.words[span.start].upos or "_") for form, span in sentence.tokens]
+        for sentence in sentences
+    ]
 
 
 def view_of(

@@ -1,0 +1,1 @@
+"""Lemmas, tags, dependencies and entities for given tokens."""

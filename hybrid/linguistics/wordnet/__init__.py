@@ -1,0 +1,1 @@
+"""Wordnets of several languages over one set of synsets."""
