@@ -36,6 +36,10 @@ class ModelFlags(options.Flags):
     "Such as 1-0."
     decoding_steps: str | None = None
     "Such as t0:t1,g0. A colon separates alternatives."
+    decoding_graph_backoff: str | None = None
+    "A number for each alternative, as in '0 1'. Above 0, it serves only unknown words."
+    alignment_factors: str | None = None
+    "Such as 1-1. By default the words are aligned."
 
 
 def train(

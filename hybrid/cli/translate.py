@@ -10,6 +10,7 @@ from hybrid.cli import options
 lazy from hybrid.cli.streams import open_output, read_input
 lazy from hybrid.core.atomic import check_writable
 lazy from hybrid.engine.decode.source import Input
+lazy from hybrid.formats.conllu import conllu_beside
 lazy from hybrid.formats.text import encode_lines, read_lines, require_same_length
 
 
@@ -37,7 +38,7 @@ def translate(
     model
         A model folder or a moses.ini.
     input
-        By default standard input.
+        By default standard input. A CoNLL-U file beside it, INPUT.conllu, annotates it.
     output
         By default standard output. Always UTF-8.
     second_translations
@@ -58,8 +59,10 @@ def translate(
         moses=moses,
         threads=threads,
     )
-    if not translator.is_interactive:
-        whole = Input([line for block in blocks for line in block.lines], str(input or "input"))
+    conllu = conllu_beside(input) if input else None
+    if conllu or not translator.is_interactive:
+        lines = [line for block in blocks for line in block.lines]
+        whole = Input(lines, str(input or "input"), conllu=conllu)
         for path, lines in others:
             require_same_length(str(path), len(lines), whole.name, len(whole.lines))
         blocks = iter([whole])

@@ -1,6 +1,6 @@
 """The plugin protocol. docs/plugins.md has a worked example."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
@@ -44,6 +44,12 @@ class Plan:
     # The prepared training corpus. Replace a side to add factors; keep its tokens in place.
     corpus: dict[str, File]  # "source" and "target"; empty if the system is an existing build
     truecasers: dict[str, File]  # "source" and "target"
+    # The rest of the training data, likewise absent from an existing build.
+    tokens: dict[str, File] = field(default_factory=dict)  # each side, not truecased
+    conllu: dict[str, Path] = field(default_factory=dict)  # the user's, for sides that have one
+    links: File | None = None  # in Pharaoh format; replace them if you add lines to the corpus
+    model_text: File | None = None  # for the language models, if not the corpus's target
+    chosen: frozenset[str] = frozenset()  # the keys of `recipe` that the user or the preset set
     # To read: what the system has before this plugin.
     own_tables: list[File] = field(default_factory=list)  # its text phrase tables
     reordering_types: list[str] = field(default_factory=list)
@@ -65,6 +71,8 @@ class Request(NamedTuple):
     tokenized: bool  # whether the user's text is already prepared
     prepare: Callable[[Iterable[str], int], list[str]]  # for source (0) or target (1) lines
     threads: int
+    conllu: Path | None = None  # the user's annotation of the lines
+    prepared: Sequence[str] = ()  # the decoder's input, once every plugin has annotated it
 
 
 class Plugin:

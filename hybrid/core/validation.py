@@ -1,11 +1,15 @@
 """Typed settings whose mistakes come out as one line."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from hybrid.core.errors import InputError, suggest
+
+type OneOrMore[Item] = Annotated[
+    list[Item], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+]
 
 
 class Settings(BaseModel):

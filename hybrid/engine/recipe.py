@@ -56,11 +56,13 @@ class Recipe(TuningSettings):
     reordering: str = "msd-bidirectional-fe"
     distortion_limit: int = Field(6, ge=-1)
     lm_order: int = Field(5, ge=1, le=MAX_ORDER)
+    alignment_factors: Annotated[str, _written_like(f"({_MAP})?", "1-1")] = ""
     lm_factors: Annotated[str, _written_like(rf"{_MODEL}(,{_MODEL})*", "0,2:7")] = "0"
     translation_factors: Annotated[str, _written_like(_MAPS, "0,2-0,2+1,2-0,2")] = "0-0"
     reordering_factors: Annotated[str, _written_like(_MAPS, "0-0")] = "0-0"
     generation_factors: Annotated[str, _written_like(f"({_MAPS})?", "1-0+1,2-0")] = ""
     decoding_steps: Annotated[str, _written_like(r"(t\d+([,:][tg]\d+)*)?", "t0:t1,g0")] = ""
+    decoding_graph_backoff: str = Field("", pattern=r"^[0-9 ]*$")
 
     @classmethod
     def resolve(cls, values: Mapping[str, Any], place: str) -> Recipe:
@@ -81,6 +83,11 @@ class Recipe(TuningSettings):
                     f"decoding_steps uses {kind}{index} but there are {counts[kind]} such tables; "
                     "count them from 0"
                 )
+        if len(self.decoding_graph_backoff.split()) not in (0, len(self.paths)):
+            raise ValueError(
+                f"decoding_graph_backoff needs a number for each of the {len(self.paths)} paths "
+                "of decoding_steps; write it like '0 1'"
+            )
         return self
 
     @property
@@ -120,14 +127,17 @@ class Recipe(TuningSettings):
         return [(int(factor), int(order or self.lm_order)) for factor, _, order in parts]
 
     @property
+    def _bilingual_maps(self) -> list[FactorMap]:
+        reordering = (factors for _, factors in self.reordering_models)
+        return [*self.translation_maps, *reordering, *_parse_maps(self.alignment_factors)]
+
+    @property
     def highest_source_factor(self) -> int:
-        maps = [*self.translation_maps, *(factors for _, factors in self.reordering_models)]
-        return max(max(factors.input) for factors in maps)
+        return max(max(factors.input) for factors in self._bilingual_maps)
 
     @property
     def highest_target_factor(self) -> int:
-        maps = [*self.translation_maps, *(factors for _, factors in self.reordering_models)]
-        sides = [factors.output for factors in maps] + [
+        sides = [factors.output for factors in self._bilingual_maps] + [
             sum(map_, ()) for map_ in self.generation_maps
         ]
         return max(*map(max, sides), *(factor for factor, _ in self.language_models))

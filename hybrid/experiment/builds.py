@@ -1,7 +1,7 @@
 """What a system is before plugins add to it: trained from the corpus, or an existing build."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,36 +28,46 @@ class Build(NamedTuple):
     files: dict[str, File]  # by the name that they have in the system's folder
     phrase_tables: list[File]  # those that are text
     plugins: Mapping[str, dict[str, Any]] = {}  # the stored options of any that it already has
+    conllu_tokens: Sequence[str] = ()
 
 
 class TrainedBuild:
     def __init__(self, data: Data, system: System) -> None:
         assert data.train
         self._system = system
-        texts = {
-            "source": (data.source, data.train.source),
-            "target": (data.target, data.train.target),
-        }
-        common = {"tokenized": data.tokenized, "encoding": data.encoding}
+        texts = (data.source, data.train.source), (data.target, data.train.target)
         steps = {
             side: Step(
-                f"prepare {code}", training_steps.prepare, text=path, language=code, **common
+                f"prepare {code}",
+                training_steps.prepare,
+                text=path,
+                language=code,
+                tokenized=data.tokenized,
+                encoding=data.encoding,
+                conllu=conllu,
             )
-            for side, (code, path) in texts.items()
+            for side, (code, path), conllu in zip(_SIDES, texts, data.train.conllu, strict=True)
         }
-        corpus: dict[str, File] = {side: steps[side] / training_steps.TEXT for side in steps}
-        truecasers: dict[str, File] = {
-            side: steps[side] / training_steps.TRUECASER for side in steps
+
+        def files(name: str) -> dict[str, File]:
+            return {side: step / name for side, step in steps.items()}
+
+        self.plan = plan = _blank_plan(data, system, files(training_steps.TRUECASER))
+        plan.corpus, plan.tokens = files(training_steps.TEXT), files(training_steps.TOKENS)
+        plan.conllu = {
+            side: path for side, path in zip(_SIDES, data.train.conllu, strict=True) if path
         }
-        self.plan = _blank_plan(data, system, corpus, truecasers)
-        alignment = Step(  # of the corpus as it is before plugins, so that systems share it
-            "align",
-            training_steps.align,
-            **corpus,
-            max_sentence_length=system.recipe.max_sentence_length,
-            aligner=system.recipe.aligner._asdict(),
-        )
-        self._links = data.alignment or alignment / training_steps.LINKS
+        self._has_own_links = bool(data.alignment)
+        # Of the corpus as it is before plugins, so that systems share it.
+        plan.links = data.alignment or self._links("align", system.recipe)
+
+    def _links(self, name: str, recipe: Recipe, **factors: str) -> File:
+        settings = {
+            "max_sentence_length": recipe.max_sentence_length,
+            "aligner": recipe.aligner._asdict(),
+        }
+        step = Step(name, training_steps.align, **self.plan.corpus, **settings, **factors)
+        return step / training_steps.LINKS
 
     def build(self) -> Build:
         """Return what the plan now describes."""
@@ -65,21 +75,27 @@ class TrainedBuild:
         recipe = Recipe.resolve(plan.recipe, name)
         steps, backend = (moses_steps, {"moses": moses}) if moses else (training_steps, {})
         settings = recipe.model_dump(include=training_steps.TABLE_KEYS)
+        links = plan.links
+        if (factors := recipe.alignment_factors) and not self._has_own_links:
+            links = self._links(f"align factors {factors}", recipe, factors=factors)
         arguments: dict[str, Any] = {
             **plan.corpus,
-            "links": self._links,
+            "links": links,
             "settings": settings,
             **backend,
         }
         tables = Step("tables", steps.build_tables, **arguments)
         files: dict[str, File] = {file: tables / file for file in layout.all_tables(recipe)}
+        text = plan.model_text or plan.corpus["target"]
         for factor, order in recipe.language_models:
-            arguments = {"text": plan.corpus["target"], "factor": factor, "order": order, **backend}
+            arguments = {"text": text, "factor": factor, "order": order, **backend}
             model = Step("language model", steps.build_language_model, **arguments)
             files[layout.language_model(factor, order)] = model / training_steps.MODEL
         read = max([0, *(max(table.input_factors) for table in plan.tables)])
         phrase_tables = [files[layout.phrase_table(each)] for each in recipe.translation_maps]
-        return Build(untuned_ini(recipe, read, Path(name, INI)), files, phrase_tables)
+        languages = {"source": plan.source, "target": plan.target}
+        adopted = [languages[side] for side in plan.conllu if not plan.tokenized]
+        return Build(untuned_ini(recipe, read, Path(name, INI)), files, phrase_tables, {}, adopted)
 
 
 class ExistingBuild:
@@ -97,7 +113,7 @@ class ExistingBuild:
             / training_steps.TRUECASER
             for name, side in _SIDES.items()
         }
-        self.plan = _blank_plan(data, system, {}, truecasers)
+        self.plan = _blank_plan(data, system, truecasers)
 
     def build(self) -> Build:
         folder = self._folder
@@ -119,13 +135,15 @@ class ExistingBuild:
 
         lines = with_paths(folder.ini, adopt).lines
         return Build(
-            MosesIni.parse(lines, Path(self._name, INI)), files, self._tables, folder.plugins
+            MosesIni.parse(lines, Path(self._name, INI)),
+            files,
+            self._tables,
+            folder.plugins,
+            folder.conllu_tokens,
         )
 
 
-def _blank_plan(
-    data: Data, system: System, corpus: dict[str, File], truecasers: dict[str, File]
-) -> Plan:
+def _blank_plan(data: Data, system: System, truecasers: dict[str, File]) -> Plan:
     return Plan(
         source=data.source,
         target=data.target,
@@ -134,6 +152,7 @@ def _blank_plan(
         folder=data.folder,
         texts={name: files.source for name, files in data.held_out.items()},
         recipe=system.recipe.model_dump(),
-        corpus=dict(corpus),
+        corpus={},
+        chosen=frozenset(system.recipe.model_fields_set),
         truecasers=truecasers,
     )

@@ -36,13 +36,14 @@ def tune(
     files: dict[str, Path],
     source: Path,
     reference: Path,
+    conllu: list[Path | None],
     tokenized: bool,
     encoding: str,
     settings: dict[str, Any],
     moses: str | None,
 ) -> None:
-    dev = CorpusFiles(source, reference, encoding)
-    with _gathered(files) as folder:
+    dev = CorpusFiles(source, reference, encoding, conllu)
+    with gathered(files) as folder:
         tuned = tune_folder(folder, dev, tokenized, TuningSettings(**settings), job.threads, moses)
     write_lines(job.out / INI, with_weights(folder.ini, tuned.weights).lines)
     write_json(job.out / TUNING_LOG, {**settings, "dev_bleu": tuned.dev_bleu})
@@ -52,12 +53,13 @@ def translate(
     job: Job,
     files: dict[str, Path],
     source: Path,
+    conllu: Path | None,
     tokenized: bool,
     encoding: str,
     moses: str | None,
 ) -> None:
-    given = Input(read_lines(source, encoding), str(source))
-    with _gathered(files) as folder:
+    given = Input(read_lines(source, encoding), str(source), conllu=conllu)
+    with gathered(files) as folder:
         translator = Translator(folder, job.threads, moses)
         with translator.search(given, tokenized, phrases=True) as search:
             best = [each[0] for each in search.lists]
@@ -85,7 +87,7 @@ def _trace(ini: MosesIni, sources: list[str], translations: list[Translation]) -
 
 
 @contextmanager
-def _gathered(files: dict[str, Path]) -> Iterator[ModelFolder]:
+def gathered(files: dict[str, Path]) -> Iterator[ModelFolder]:
     """Present the files of several steps as one model folder, without copying them."""
     with TemporaryDirectory(prefix="hybrid-model-") as folder:
         for name, path in files.items():

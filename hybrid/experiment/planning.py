@@ -27,7 +27,8 @@ class PlannedSystem:
     tunings: dict[str, File] = field(default_factory=dict)  # the log of each run, by its label
 
 
-def plan_system(data: Data, system: System) -> PlannedSystem:
+def plan_model(data: Data, system: System) -> tuple[Plan, dict[str, File]]:
+    """Return the plan as the plugins leave it, and the files of the untuned model."""
     origin = ExistingBuild(data, system) if system.ini else TrainedBuild(data, system)
     plan = origin.plan
     for plugin in system.plugins.values():
@@ -36,7 +37,11 @@ def plan_system(data: Data, system: System) -> PlannedSystem:
         models = companions.reordering_models(so_far.ini)
         plan.reordering_types = sorted({str(model.kind) for model in models})
         plugin.plan(plan)
-    model = _untuned_model(origin.build(), plan, system)
+    return plan, _untuned_model(origin.build(), plan, system)
+
+
+def plan_system(data: Data, system: System) -> PlannedSystem:
+    plan, model = plan_model(data, system)
     common = {"tokenized": data.tokenized, "encoding": data.encoding, "moses": system.moses}
     settings = Recipe.resolve(plan.recipe, system.name).tuning
     planned = PlannedSystem(dict(model), {name: [] for name in data.tests})
@@ -53,6 +58,7 @@ def plan_system(data: Data, system: System) -> PlannedSystem:
                 files=model,
                 source=data.dev.source,
                 reference=data.dev.target,
+                conllu=data.dev.conllu,
                 settings=settings | {"seed": settings["seed"] + run},
                 **common,
             )
@@ -60,7 +66,7 @@ def plan_system(data: Data, system: System) -> PlannedSystem:
             planned.files[f"moses{infix}.ini"] = tuning / INI
             planned.files[f"tuning{infix}.json"] = planned.tunings[label] = tuning / TUNING_LOG
         for name, test in data.tests.items():
-            arguments = {"files": files, "source": test.source, **common}
+            arguments = {"files": files, "source": test.source, "conllu": test.conllu[0], **common}
             step = Step(f"{label}: translate {name}", decoding_steps.translate, **arguments)
             planned.translations[name].append(step)
             planned.files[f"{name}{infix}.hyp"] = step / decoding_steps.OUTPUT
@@ -87,7 +93,12 @@ def _untuned_model(build: Build, plan: Plan, system: System) -> dict[str, File]:
             ini = with_section(ini, "xml-input", [plugin.xml_input])
         if (options := plugin.stored_options()) is not None:
             stored[name] = options
-    description = Description(source=plan.source, target=plan.target, plugins=stored)
+    description = Description(
+        source=plan.source,
+        target=plan.target,
+        plugins=stored,
+        conllu_tokens=list(build.conllu_tokens),
+    )
     configuration = Step(
         f"{system.name}: configure",
         decoding_steps.configure,

@@ -18,15 +18,17 @@ from hybrid.engine.prepare.tokenizer import tokenizer_for
 from hybrid.engine.prepare.truecaser import Truecaser
 from hybrid.engine.recipe import Recipe
 from hybrid.engine.tables.builder import TableBuilder
+from hybrid.engine.tables.settings import FactorMap
 from hybrid.engine.tables.word_pairs import word_counts
 from hybrid.experiment import layout
+from hybrid.formats.conllu import parses_of
 from hybrid.formats.factors import select_factors
 from hybrid.formats.pharaoh import check_links, read_links, write_links
 from hybrid.formats.reordering_type import ReorderingType
 from hybrid.formats.text import read_lines, write_lines
 
 TEXT, TRUECASER, LINKS, MODEL = "text", "truecase-model", "links", "lm.probing"
-COMPANION = "reordering.gz"
+TOKENS, COMPANION = "tokens", "reordering.gz"
 TABLE_KEYS = {
     *("max_sentence_length", "max_phrase_length", "smoothing", "reordering"),
     *("translation_factors", "reordering_factors", "generation_factors"),
@@ -35,23 +37,34 @@ TABLE_KEYS = {
 log = logging.getLogger(__name__)
 
 
-def prepare(job: Job, text: Path, language: str, tokenized: bool, encoding: str) -> None:
+def prepare(
+    job: Job, text: Path, language: str, tokenized: bool, encoding: str, conllu: Path | None
+) -> None:
     """Prepare one side, line for line. A model of prepared text also gets a truecaser."""
     lines = read_lines(text, encoding)
-    if not tokenized:
+    if conllu and not tokenized:
+        lines = list(map(tokenizer_for(language).adopt, parses_of(conllu, lines, str(text))))
+    elif not tokenized:
         lines = list(map(tokenizer_for(language).tokenize, lines))
+    write_lines(job.out / TOKENS, lines)
     truecaser = Truecaser.train(select_factors(Sentences.encode(lines), [0], str(text)))
     truecaser.save(job.out / TRUECASER)
     write_lines(job.out / TEXT, lines if tokenized else map(truecaser.truecase, lines))
 
 
 def align(
-    job: Job, source: Path, target: Path, max_sentence_length: int, aligner: dict[str, Any]
+    job: Job,
+    source: Path,
+    target: Path,
+    max_sentence_length: int,
+    aligner: dict[str, Any],
+    factors: str = "0-0",
 ) -> None:
-    """Link the surface words of the pairs that are fit for training. The other lines are empty."""
+    """Link the pairs that are fit for training. The other lines are empty."""
     sources, targets, kept = _read_corpus(source, target, max_sentence_length)
-    surface = (select_factors(text.only(kept), [0], "corpus") for text in (sources, targets))
-    links = align_sentences(next(surface), next(surface), AlignerSettings(**aligner), job.threads)
+    views = zip((sources, targets), FactorMap.parse(factors), strict=True)
+    sides = (select_factors(text.only(kept), wanted, "corpus") for text, wanted in views)
+    links = align_sentences(next(sides), next(sides), AlignerSettings(**aligner), job.threads)
     write_links(job.out / LINKS, links)
 
 

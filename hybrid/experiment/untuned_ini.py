@@ -45,7 +45,7 @@ class _Features:
 
 def untuned_ini(recipe: Recipe, highest_factor: int, path: Path) -> MosesIni:
     """It is checked as the decoder will check it. Its input has at least `highest_factor`."""
-    features = _features(recipe)
+    features, backoff = _features(recipe), recipe.decoding_graph_backoff.split()
     lines = ini_lines(
         {
             "input-factors": range(max(recipe.highest_source_factor, highest_factor) + 1),
@@ -54,6 +54,7 @@ def untuned_ini(recipe: Recipe, highest_factor: int, path: Path) -> MosesIni:
                 for number, steps in enumerate(recipe.paths)
                 for kind, index in steps
             ],
+            **({"decoding-graph-backoff": backoff} if backoff else {}),
             "distortion-limit": [recipe.distortion_limit],
             "feature": features.lines,
             "weight": features.weights,

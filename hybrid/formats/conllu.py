@@ -1,5 +1,6 @@
 """CoNLL-U: a word on each line, and a blank line after each sentence."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -11,7 +12,7 @@ from hybrid.formats.text import COMPRESSIONS, UTF8, read_lines, without_compress
 
 ROOT, UNPARSED = -1, -2  # heads that are no word
 _COLUMNS = 10
-_ENTITY = "NER="
+_ENTITY = re.compile(r"\bNER=([BI]-[^|]+)")
 _UNWRITTEN = dict.fromkeys([*range(33), 0x7F, 0xFEFF])  # what preparation drops
 
 
@@ -103,11 +104,10 @@ def _is_number(text: str) -> bool:
 
 def _word(fields: list[str]) -> Word:
     lemma, upos, xpos, features, head, relation = ("" if f == "_" else f for f in fields[2:8])
-    tags = (note.removeprefix(_ENTITY) for note in fields[9].split("|") if note[:4] == _ENTITY)
-    entity = next(tags, "O") if _ENTITY in fields[9] else "O"
+    entity = _ENTITY.search(fields[9])
     position = int(head) - 1 if head else UNPARSED
     return Word(
-        fields[1], lemma, upos, xpos, features, position, relation, entity * (entity != "O")
+        fields[1], lemma, upos, xpos, features, position, relation, entity[1] if entity else ""
     )
 
 
@@ -124,7 +124,7 @@ def format_conllu(sentences: Iterable[Sentence], texts: Iterable[str]) -> Iterat
             for at in span:
                 word = sentence.words[at]
                 head = "" if word.head == UNPARSED else str(word.head + 1)
-                rest = head, word.relation, "", word.entity and _ENTITY + word.entity
+                rest = head, word.relation, "", word.entity and f"NER={word.entity}"
                 yield "\t".join([field or "_" for field in (str(at + 1), *word[:5], *rest)])
         yield ""
 
@@ -132,6 +132,11 @@ def format_conllu(sentences: Iterable[Sentence], texts: Iterable[str]) -> Iterat
 def letters_of(text: str) -> str:
     """Return what two tokenisations of a text have in common."""
     return "".join(unicodedata.normalize("NFC", text.translate(_UNWRITTEN)).split())
+
+
+def parses_of(path: Path, lines: Sequence[str], name: str) -> list[Sentence]:
+    """Read the annotation of some lines. `name` is their text's."""
+    return by_line(read_conllu(path), lines, str(path), name)
 
 
 def by_line(sentences: Iterable[Sentence], lines: Sequence[str], *names: str) -> list[Sentence]:

@@ -1,10 +1,12 @@
 """Parallel corpora: a stem and two language suffixes, compressed or not."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from hybrid.core.errors import InputError
+from hybrid.formats.conllu import conllu_beside
 from hybrid.formats.text import COMPRESSIONS, UTF8, read_lines, require_same_length
 
 
@@ -13,12 +15,14 @@ class CorpusFiles:
     source: Path
     target: Path
     encoding: str = UTF8
+    conllu: Sequence[Path | None] = (None, None)  # the user's annotation of each side
 
     @classmethod
     def find(cls, stem: Path, source: str, target: str, encoding: str = UTF8) -> CorpusFiles:
         if source == target:
             raise InputError(f"source and target are both '{source}'; give two different suffixes")
-        return cls(_find_side(stem, source), _find_side(stem, target), encoding)
+        sides = _find_side(stem, source), _find_side(stem, target)
+        return cls(*sides, encoding, tuple(map(conllu_beside, sides)))
 
     def read(self) -> tuple[list[str], list[str]]:
         """Return the source and target lines, which are equally many and not all blank."""

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from hybrid.core.sentences import split_words
 
 _TAG = re.compile(r"<(/?)([A-Za-z][^\s/<>]*+)([^<>]*)>")
 _ATTRIBUTE = re.compile(r'\s*([\w:-]+)\s*=\s*"((?:\\"|[^"])*)"\s*')
+_OFFERS = re.compile(r'(?<= translation=")[^"]*')
 _SPAN = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 _UNSUPPORTED_TAGS = ("ne", "update", "weight-overwrite", "coord", "dlt")
 
@@ -44,6 +46,29 @@ def parse_markup(line: str, place: str) -> Markup:
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
     return markup
+
+
+def map_words(line: str, respell: Callable[[str], str]) -> str:
+    """Respell the words of a line, in order, and leave its tags."""
+    parts, at = [], 0
+    for tag in _TAG.finditer(line):
+        parts += [*map(respell, split_words(line[at : tag.start()])), tag[0]]
+        at = tag.end()
+    return " ".join([*parts, *map(respell, split_words(line[at:]))])
+
+
+def words_outside_tags(line: str) -> list[str]:
+    return split_words(_TAG.sub(" ", line))
+
+
+def with_padded_offers(line: str, factor_count: int) -> str:
+    """Give each offered word that many factors, so that every language model can score it."""
+
+    def padded(text: str) -> str:
+        words = (word.split("|") for word in split_words(text))
+        return " ".join("|".join(each + each[:1] * (factor_count - len(each))) for each in words)
+
+    return _OFFERS.sub(lambda offers: "||".join(map(padded, offers[0].split("||"))), line)
 
 
 def _read_elements(line: str, words: list[str]) -> list[_Element]:

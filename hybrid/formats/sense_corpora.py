@@ -7,12 +7,12 @@ from xml.etree.ElementTree import Element
 
 from hybrid.core.errors import InputError
 from hybrid.formats.text import read_lines
+from hybrid.formats.wordnet_database import PART_OF_KEY, POSITION
 from hybrid.formats.xml_file import read_xml
 
 PARTS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}  # WordNet's letters
 ANY_PART = "?"  # of a word that no tagger has seen
 _PENN = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
-_PART_OF_KEY = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 
 
 class Item(NamedTuple):
@@ -78,6 +78,6 @@ def read_semcor(file: Path) -> Document:
 def _semcor_item(word: Element) -> Item:
     form = (word.text or "").replace("_", " ")
     lemma, code = word.get("lemma"), word.get("lexsn", "").partition(";")[0]
-    if lemma and code[:1] in _PART_OF_KEY and not word.get("pn"):  # a name has only its class
-        return Item(form, lemma, _PART_OF_KEY[code[0]], f"{lemma}%{code}")
+    if lemma and code[:1] in PART_OF_KEY and not word.get("pn"):  # a name has only its class
+        return Item(form, lemma, PART_OF_KEY[code[0]], f"{lemma}%{POSITION.sub('', code)}")
     return Item(form, word.text or "", _PENN.get(word.get("pos", "")[:2], ""))

@@ -8,7 +8,7 @@ from hybrid.formats.lexicon import Lexicon, Sense, Synset
 from hybrid.formats.text import read_lines, require_file
 
 _PARTS = {"adj": "a", "adv": "r", "verb": "v", "noun": "n"}  # in the interlingual index's order
-_PART_OF_KEY = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+PART_OF_KEY = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 _NOUNS = (
     "Tops act animal artifact attribute body cognition communication event feeling food group "
     "location motive object person phenomenon plant possession process quantity relation shape "
@@ -37,7 +37,7 @@ _SYNSETS_OF_3_0 = 117_659
 # Debian's corrections to WordNet 3.0 moved these runs of synsets by some bytes. Other wordnets
 # are keyed by the original offsets. Each run is its first offset, its end, and how far it moved.
 _DEBIAN = {"a": (1_681_478, 10**8, 1), "v": (613_036, 2_422_967, 18)}
-_POSITION = re.compile(r"\((a|p|ip)\)$")
+POSITION = re.compile(r"\((a|p|ip)\)")  # a note on some adjectives
 _EXAMPLE = re.compile(r'"([^"]+)"')
 
 
@@ -68,7 +68,7 @@ def read_database(folder: Path) -> Lexicon:
         try:
             key, offset, rank, frequency = line.split()
             lemma, _, code = key.partition("%")
-            name = names[offset, _PART_OF_KEY[code[0]]]
+            name = names[offset, PART_OF_KEY[code[0]]]
             sense = Sense(spellings.get((lemma, name), lemma), name, key, int(frequency))
             ranked.append((int(rank), sense))
         except ValueError, LookupError:
@@ -99,4 +99,4 @@ def _synset(line: str, part: str, names: dict[tuple[str, str], str]) -> tuple[Sy
     definition = gloss.partition('"')[0].strip(" ;:")
     name, supersense = names[fields[0], part], _SUPERSENSES[int(fields[1])]
     synset = Synset(name, "", supersense, definition, _EXAMPLE.findall(gloss), relations)
-    return synset, [_POSITION.sub("", lemma) for lemma in fields[4:end:2]]
+    return synset, [POSITION.sub("", lemma) for lemma in fields[4:end:2]]

@@ -64,7 +64,7 @@ class Inflector:
         for first, second, chance in translations:
             lemmas = self._source.lemmas.get(first), self._target.lemmas.get(second)
             if lemmas[0] and lemmas[1]:
-                self._answers[_ending(lemmas[0], first)][_ending(lemmas[1], second)] += chance  # type: ignore[assignment]
+                self._answers[ending_of(lemmas[0], first)][ending_of(lemmas[1], second)] += chance  # type: ignore[assignment]
 
     def variants(self, source: Term, target: Term) -> Iterator[tuple[Term, Term, float]]:
         """Yield inflected pairs, each with its chance relative to the best of its source."""
@@ -87,19 +87,19 @@ class Inflector:
         """Inflect the first word, the last, or all that have the same ending."""
         places = _inflecting(term)
         by_ending = [
-            {_ending(term[at], form): form for form in self._source.forms.get(term[at], [])}
+            {ending_of(term[at], form): form for form in self._source.forms.get(term[at], [])}
             for at in places
         ]
         for index in {0, len(places) - 1}:
             for form in self._source.forms.get(term[places[index]], []):
-                ending = _ending(term[places[index]], form)
+                ending = ending_of(term[places[index]], form)
                 yield _replaced(term, [places[index]], [form]), ending
                 if index and all(ending in each for each in by_ending):
                     yield _replaced(term, places, [each[ending] for each in by_ending]), ending
 
     def _target_forms(self, word: str, ending: str) -> list[tuple[str, float]]:
         forms = self._target.forms.get(word, [])
-        shares = [(form, self._share(ending, _ending(word, form))) for form in forms]
+        shares = [(form, self._share(ending, ending_of(word, form))) for form in forms]
         shares = [
             (form, share * _STEM_CHANGE ** (len(word) - _shared_length(word, form)))
             for form, share in sorted(shares, key=lambda each: len(each[0]))
@@ -132,7 +132,7 @@ def _shared_length(first: str, second: str) -> int:
     return len(list(takewhile(lambda letters: letters[0] == letters[1], pairs)))
 
 
-def _ending(lemma: str, form: str) -> str:
+def ending_of(lemma: str, form: str) -> str:
     """Return the last two letters that a form adds to its lemma."""
     shared = _shared_length(lemma, form)
     return form[shared:][-2:] or "-" * (shared < len(lemma))

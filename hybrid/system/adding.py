@@ -96,7 +96,9 @@ def add_table(
                 )
             if test_files:
                 translator = Translator(folder.with_ini(inis[label]), threads, moses)
-                given = Input(corpora[test_files][0], str(test_files.source))
+                given = Input(
+                    corpora[test_files][0], str(test_files.source), conllu=test_files.conllu[0]
+                )
                 outputs[label] = translator.translate_input(given, tokenized)
         if test_files:
             lines = corpora[test_files][1]

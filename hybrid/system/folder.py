@@ -1,5 +1,6 @@
 """A model folder: moses.ini, the files that it names, and what preparation needs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -28,6 +29,7 @@ class Description(Settings):
     source: str = Field(pattern=f"^{LANGUAGE_CODE}$")
     target: str = Field(pattern=f"^{LANGUAGE_CODE}$")
     plugins: dict[str, dict[str, Any]] = Field(default_factory=dict)  # those that translation needs
+    conllu_tokens: list[str] = Field([])  # languages that were trained on a CoNLL-U file's tokens
 
 
 def truecaser_name(language: str) -> str:
@@ -41,6 +43,7 @@ class ModelFolder:
     languages: tuple[str | None, str | None]  # a bare Moses build may not know its own
     plugins: dict[str, dict[str, Any]] = field(default_factory=dict)
     is_ours: bool = False
+    conllu_tokens: Sequence[str] = ()
 
     @classmethod
     def open(
@@ -57,7 +60,8 @@ class ModelFolder:
         for given, stored in (source, description.source), (target, description.target):
             if given not in (None, stored):
                 raise InputError(f"{file}: the model has '{stored}', not '{given}'; omit -s and -t")
-        return cls(ini, home, (description.source, description.target), description.plugins, True)
+        languages = description.source, description.target
+        return cls(ini, home, languages, description.plugins, True, description.conllu_tokens)
 
     def with_ini(self, ini: MosesIni) -> ModelFolder:
         return replace(self, ini=ini)

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hybrid.core.cache import transient_folder
-from hybrid.core.errors import ToolError
 from hybrid.core.plugin import Plugin, Request
 from hybrid.core.threads import thread_count
 from hybrid.core.translation import Translation
@@ -20,8 +19,9 @@ from hybrid.engine.prepare.detokenizer import Detokenizer
 from hybrid.formats.ini_editing import with_section
 from hybrid.formats.moses_ini import MosesIni
 from hybrid.formats.text import as_lines
-from hybrid.plugins.registry import create_plugin, restore_plugin
-from hybrid.system.folder import DESCRIPTION, SOURCE, TARGET, ModelFolder
+from hybrid.plugins.registry import create_plugin
+from hybrid.system.folder import TARGET, ModelFolder
+from hybrid.system.preparation import Preparation, one_each
 
 Name = str | PathLike[str]
 
@@ -46,15 +46,12 @@ class Translator:
         plugins: Sequence[Plugin] = (),
     ) -> None:
         self.folder, self._threads, self._moses = folder, thread_count(threads), moses
-        place = str(folder.home / DESCRIPTION)
-        stored = [restore_plugin(name, options, place) for name, options in folder.plugins.items()]
-        self._plugins = [*stored, *plugins]
         self._ini = folder.ini
         for mode in filter(None, (plugin.xml_input for plugin in plugins)):
             self._ini = with_section(self._ini, "xml-input", [mode])
         self.decoder = open_decoder(self._ini, moses, threads)
-        self._tables = text_tables(folder.ini)
-        self._preparer = cache(folder.preparer)
+        self.preparation = Preparation(folder, threads, plugins, text_tables(folder.ini))
+        self._plugins = self.preparation.plugins
 
     @property
     def is_interactive(self) -> bool:
@@ -71,16 +68,18 @@ class Translator:
         *,
         tokenized: bool = False,
         second_translations: Sequence[str] | Sequence[Sequence[str]] | None = None,
+        conllu: Name | None = None,
     ) -> list[str]:
         """Return one translation for each line. With `tokenized`, both sides are prepared text.
 
         `second_translations` are another system's translations of the lines, or a list of such
-        lists. They become a second phrase table for this call.
+        lists. They become a second phrase table for this call. `conllu` annotates the lines.
         """
         outputs: Sequence[Any] = as_lines(second_translations or [])  # type: ignore[arg-type]
         outputs = [outputs] if outputs and isinstance(outputs[0], str) else outputs
         plugins = second_systems([lambda _, each=each: each for each in outputs])
-        return self.translate_input(Input(as_lines(lines)), tokenized, plugins)
+        given = Input(as_lines(lines), conllu=Path(conllu) if conllu else None)
+        return self.translate_input(given, tokenized, plugins)
 
     def translate_input(
         self, given: Input, tokenized: bool, plugins: Sequence[Plugin] = ()
@@ -93,41 +92,14 @@ class Translator:
         self, given: Input, tokenized: bool, plugins: Sequence[Plugin] = (), phrases: bool = False
     ) -> Iterator[Search]:
         """Decode. Files that were made for this input alone last until the block ends."""
-        request, prepared = self.prepare(given, tokenized)
+        request, prepared = self.preparation.source(given, tokenized)
         plugins = [*self._plugins, *plugins]
         size = max([1, *(plugin.n_best for plugin in plugins)])
         with self._adapted(request, [plugin for plugin in plugins if plugin.adapts]) as decoder:
             lists = decoder.lists(prepared, size, phrases or bool(plugins))
             for plugin in plugins:
-                lists = _one_each(plugin, plugin.choose(request, lists), request)
+                lists = one_each(plugin, plugin.choose(request, lists), request)
             yield Search(request, prepared, decoder, lists)
-
-    def prepare(self, given: Input, tokenized: bool) -> tuple[Request, Input]:
-        """Return what plugins are told of the lines, and the decoder's input."""
-
-        def prepare_side(lines: Iterable[str], side: int) -> list[str]:
-            return list(lines) if tokenized else self._preparer(side).prepare(lines)
-
-        lines = tokens = prepared = list(given.lines)
-        if not tokenized:
-            self.folder.language(TARGET)  # missing, it would be noticed only after decoding
-            tokens = list(map(self._preparer(SOURCE).tokenize, lines))
-            prepared = list(map(self._preparer(SOURCE).truecase, tokens))
-        request = Request(
-            model=self.folder.home,
-            ini=self._ini.path,
-            tables=self._tables,
-            languages=self.folder.languages,
-            name=given.name,
-            lines=lines,
-            tokens=tokens,
-            tokenized=tokenized,
-            prepare=prepare_side,
-            threads=self._threads,
-        )
-        for plugin in self._plugins:
-            prepared = _one_each(plugin, plugin.annotate(request, prepared), request)
-        return request, given._replace(lines=prepared)
 
     def finish(self, request: Request, output: list[str]) -> list[str]:
         """Turn the decoder's words for each line into ordinary text."""
@@ -138,7 +110,7 @@ class Translator:
                 )
             )
         for plugin in self._plugins:
-            output = _one_each(plugin, plugin.post_edit(request, output), request)
+            output = one_each(plugin, plugin.post_edit(request, output), request)
         return output
 
     @contextmanager
@@ -151,15 +123,6 @@ class Translator:
             for plugin in plugins:
                 lines = plugin.adapt(request, lines, folder)
             yield open_decoder(MosesIni.parse(lines, request.ini), self._moses, self._threads)
-
-
-def _one_each(plugin: Plugin, results: list, request: Request) -> list:
-    if len(results) != len(request.lines):
-        raise ToolError(
-            f"the plugin {type(plugin).__name__} returned {len(results)} lines for "
-            f"{len(request.lines)}; it must return one for each"
-        )
-    return results
 
 
 def second_systems(systems: Any, timeout: float | None = None) -> list[Plugin]:
@@ -203,8 +166,11 @@ def translate(
     *,
     tokenized: bool = False,
     second_translations: Sequence[str] | Sequence[Sequence[str]] | None = None,
+    conllu: Name | None = None,
     **options: Any,
 ) -> list[str]:
     """Translate lines once. `options` are those of `load`, which keeps the model loaded."""
     translator = load(model, **options)
-    return translator.translate(lines, tokenized=tokenized, second_translations=second_translations)
+    return translator.translate(
+        lines, tokenized=tokenized, second_translations=second_translations, conllu=conllu
+    )

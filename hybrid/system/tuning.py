@@ -74,8 +74,10 @@ def tune_folder(
 ) -> Tuned:
     sources, references = dev.read()
     translator = Translator(folder, threads, moses)
-    request, prepared = translator.prepare(Input(sources, str(dev.source)), tokenized)
-    wanted = Input(request.prepare(references, TARGET), str(dev.target))
+    given = Input(sources, str(dev.source), conllu=dev.conllu[SOURCE])
+    _, prepared = translator.preparation.source(given, tokenized)
+    given = Input(references, str(dev.target), conllu=dev.conllu[TARGET])
+    wanted = translator.preparation.reference(given, tokenized)
     if isinstance(translator.decoder, MosesDecoder):
         return tune_with_moses(translator.decoder, prepared, wanted, settings)
     return tune_weights(translator.decoder, prepared, wanted, settings)

@@ -1,6 +1,7 @@
 """A batch of input sentences as arrays, with their distinct spans."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ class Input(NamedTuple):
     lines: Sequence[str]
     name: str = "input"
     lines_before: int = 0
+    conllu: Path | None = None  # annotates the lines; for preparation
 
     def place(self, index: int) -> str:
         return f"{self.name}:{self.lines_before + index + 1}"

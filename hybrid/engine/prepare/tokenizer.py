@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from sacremoses import MosesTokenizer
 from sacremoses.corpus import NonbreakingPrefixes
 
+from hybrid.formats.conllu import Sentence
 from hybrid.formats.languages import base_language
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\ufeff]")  # the other controls are white space
@@ -59,6 +60,10 @@ class Tokenizer:
                 after = self._stand_in(words[index + 1][0]) if index + 1 < len(words) else ""
             words[index] = self._split(before, word, after)
         return " ".join(words)
+
+    def adopt(self, sentence: Sentence) -> str:
+        """Return the written tokens of an annotated sentence, as `tokenize` would spell them."""
+        return self.escape(" ".join([token.form for token in sentence.tokens]))
 
     def escape(self, line: str) -> str:
         return self._moses.escape_xml(normalize(line))

@@ -47,7 +47,8 @@ def load_wordnet(
     given = {base_language(code): place for code, place in (sources or {}).items()}
     found = tuple(_source(code, given.get(code)) for code in dict.fromkeys(["en", *wanted]))
     files = [require_file(Path(each)) for each in as_lines(terms)]  # type: ignore[arg-type]
-    return _loaded(found, tuple(_Source("", f, file_fingerprint(f)) for f in files), wanted)
+    lists = tuple(_Source("", file, file_fingerprint(file)) for file in files)
+    return _loaded(found, lists, wanted if lists else ())
 
 
 def _source(language: str, place: Name | None) -> _Source:
@@ -62,10 +63,13 @@ def _source(language: str, place: Name | None) -> _Source:
 
 
 @lru_cache(4)
-def _loaded(sources: tuple[_Source], terms: tuple[_Source], languages: tuple[str]) -> Wordnet:
+def _loaded(
+    sources: tuple[_Source, ...], terms: tuple[_Source, ...], languages: tuple[str, ...]
+) -> Wordnet:
     contents = [(source.language, source.version) for source in (*sources, *terms)]
-    version = fingerprint(contents, terms and languages)
-    return Wordnet(cached(_compile, version, sources, terms, languages), version)
+    version = fingerprint(contents, languages)
+    first = _loaded(sources[:1], (), ()) if sources[1:] or terms else None
+    return Wordnet(cached(_compile, version, sources, terms, languages), version, first)
 
 
 def _compile(

@@ -17,8 +17,9 @@ _SUPERSENSE_OF_PART = {"n": "noun.Tops", "v": "verb.stative", "a": "adj.all", "r
 
 
 class Wordnet:
-    def __init__(self, arrays: Mapping[str, Array], version: str) -> None:
+    def __init__(self, arrays: Mapping[str, Array], version: str, first: Wordnet | None) -> None:
         self.version = version  # a hash of its sources, for caches
+        self.first = first or self  # the English one alone, on which models are trained
         self.names = unpack_lines(arrays["names"])
         self._arrays, self._vocabularies = arrays, dict[str, Vocabulary]()
 

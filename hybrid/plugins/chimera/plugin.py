@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from hybrid.core.errors import InputError
 from hybrid.core.plugin import LanguageModel, PhraseTable, Plan, Plugin, Request
 from hybrid.core.step import File, Step
-from hybrid.core.validation import Settings
+from hybrid.core.validation import OneOrMore, Settings
 from hybrid.engine.edit.companions import reordering_models, with_reordering_for
 from hybrid.engine.edit.extending import Addition, extend
 from hybrid.formats.ini_editing import file_names, name_in, with_paths
@@ -19,10 +19,6 @@ from hybrid.plugins.chimera import evidence, steps
 from hybrid.plugins.chimera.second_system import run_second_system
 from hybrid.plugins.chimera.steps import MODEL, SYNTHETIC, TABLE, TRANSLATIONS
 from hybrid.plugins.chimera.synthetic import MODEL_ORDER, Synthetic, punctuated
-
-type OneOrMore[Item] = Annotated[
-    list[Item], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
-]
 
 
 class ChimeraOptions(Settings):

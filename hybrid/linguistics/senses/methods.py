@@ -1,0 +1,92 @@
+"""The methods by name."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from hybrid.core.arrays import Array
+from hybrid.core.errors import InputError
+from hybrid.core.validation import Settings
+from hybrid.linguistics.senses import classifier, encoder, lesk, pagerank
+from hybrid.linguistics.senses.encoding import encoder_named
+from hybrid.linguistics.senses.text import Text
+from hybrid.linguistics.vectors import WordVectors, load_vectors
+
+Method = Literal[
+    "classifier",
+    "encoder",
+    "mfs",
+    "static",
+    "ppr",
+    "ppr-w2w",
+    "lesk++",
+    "se-lesk",
+    "distributional",
+    "random",
+]
+NEEDS_SEMCOR = ("classifier", "encoder")
+
+
+class MethodSettings(Settings):
+    method: Method
+    selection: bool = False
+    expansion: bool = False
+    vectors: str | None = None  # a word2vec file
+    encoder: str | None = None
+    seed: int = 1
+
+    @model_validator(mode="after")
+    def _fit_the_method(self) -> Self:
+        if (self.selection or self.expansion) and self.method not in ("lesk++", "se-lesk"):
+            raise ValueError("selection and expansion belong to lesk++ and se-lesk; choose one")
+        if self.encoder and self.method != "encoder":
+            raise ValueError("an encoder serves only the method 'encoder'; choose that")
+        return self
+
+
+def default_method(language: str) -> Method:
+    return "classifier" if language == "en" else "ppr"
+
+
+def check_method(method: str, language: str) -> None:
+    if method in NEEDS_SEMCOR and language != "en":
+        raise InputError(
+            f"the method '{method}' learns from English text, but this is '{language}'; use ppr"
+        )
+
+
+def disambiguate(text: Text, settings: MethodSettings, threads: int) -> Array:
+    """Return the sense of each item."""
+    check_method(settings.method, text.vocabulary.language)
+    return text.choose(_scores(text, settings, threads) if len(text.targets) else np.empty(0))
+
+
+def _scores(text: Text, settings: MethodSettings, threads: int) -> Array:
+    def vectors() -> WordVectors:
+        file = Path(settings.vectors) if settings.vectors else None
+        return load_vectors(text.vocabulary.language, file)
+
+    selects, expands = settings.selection, settings.expansion
+    match settings.method:
+        case "classifier":
+            return classifier.classify(text, vectors())
+        case "encoder":
+            model = encoder_named(settings.encoder or encoder.DEFAULT_ENCODER)
+            known = encoder.CLASSIFIER_WEIGHT * classifier.classify(text, vectors())
+            return known + encoder.likenesses(text, model, threads)
+        case "mfs":
+            return text.priors
+        case "static":
+            return pagerank.static(text)
+        case "ppr" | "ppr-w2w":
+            return pagerank.personalized(text, threads, word_to_word=settings.method == "ppr-w2w")
+        case "lesk++":
+            return lesk.embedded(text, vectors(), selects, expands, threads)
+        case "se-lesk":
+            return lesk.simplified_extended(text, selects, vectors() if expands else None)
+        case "distributional":
+            return lesk.distributional(text, vectors())
+        case "random":
+            return np.random.default_rng(abs(settings.seed)).random(len(text.candidates))

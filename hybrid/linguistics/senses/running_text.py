@@ -1,0 +1,38 @@
+"""Senses for analysed sentences."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from hybrid.formats.conllu import Sentence, Word
+from hybrid.formats.sense_corpora import ANY_PART, PARTS, Item
+from hybrid.linguistics.senses.methods import MethodSettings, disambiguate
+from hybrid.linguistics.senses.text import Text
+from hybrid.linguistics.wordnet.model import Vocabulary
+
+_LONGEST_COMPOUND = 4
+
+
+def senses_of_words(
+    sentences: Sequence[Sentence], vocabulary: Vocabulary, settings: MethodSettings, threads: int
+) -> list[list[int]]:
+    """Return the sense of each word, or NO_SENSE.
+
+    Each sentence is its own context, since the lines of a corpus are often unrelated. The sense of
+    a compound such as "hard disk" goes to its last word.
+    """
+    is_noun = cache(lambda lemma: bool(vocabulary.senses(lemma, "n")))
+
+    def item(words: list[Word], at: int) -> Item:
+        word = words[at]
+        lemma, part = word.lemma or word.form, PARTS.get(word.upos, ANY_PART * (not word.upos))
+        for start in (
+            range(max(at + 1 - _LONGEST_COMPOUND, 0), at) if part in ("n", ANY_PART) else ()
+        ):
+            if is_noun(compound := "_".join([*(each.form for each in words[start:at]), lemma])):
+                return Item(word.form, compound, "n", "target")
+        return Item(word.form, lemma, part, part and "target")
+
+    items = [[item(each.words, at) for at in range(len(each.words))] for each in sentences]
+    text = Text([[sentence] for sentence in items], vocabulary)
+    senses = iter(disambiguate(text, settings, threads).tolist())
+    return [[next(senses) for _ in sentence] for sentence in items]
