@@ -23,10 +23,18 @@ lazy from hybrid.evaluation.retrieval import evaluate_retrieval
 lazy from hybrid.evaluation.submission import write_submission
 lazy from hybrid.evaluation.suites.checking import read_suite, run_suite
 lazy from hybrid.experiment.alignment import align
+lazy from hybrid.experiment.factoring import write_factors
 lazy from hybrid.experiment.running import run
 lazy from hybrid.experiment.training import train
+lazy from hybrid.linguistics.resources.getting import get_resources, list_resources
+lazy from hybrid.linguistics.sketches.files import choose_translations, sketch_links, word_sketch
+lazy from hybrid.linguistics.wordnet.loading import load_wordnet
+lazy from hybrid.plugins.sketches.table import sketch_table
 lazy from hybrid.system.adding import add_table
+lazy from hybrid.system.annotating import annotate
+lazy from hybrid.system.disambiguating import score_senses, tag_senses, wsd
 lazy from hybrid.system.explaining import explain
+lazy from hybrid.system.preparation import prepare
 lazy from hybrid.system.second_table import chimera_table
 lazy from hybrid.system.translator import Translator, load, translate
 lazy from hybrid.system.tuning import tune
@@ -38,8 +46,10 @@ __all__ = [
     "Translator",
     "add_table",
     "align",
+    "annotate",
     "check",
     "chimera_table",
+    "choose_translations",
     "consolidate",
     "decode",
     "evaluate",
@@ -49,20 +59,31 @@ __all__ = [
     "extract_pairs",
     "filter_model",
     "filter_table",
+    "get_resources",
+    "list_resources",
     "load",
+    "load_wordnet",
     "merge_tables",
+    "prepare",
     "prune_table",
     "rank_by_judgements",
     "read_suite",
     "run",
     "run_suite",
     "score_extract",
+    "score_senses",
+    "sketch_links",
+    "sketch_table",
+    "tag_senses",
     "train",
     "train_lexicon",
     "train_lm",
     "train_reordering",
     "translate",
     "tune",
+    "word_sketch",
+    "write_factors",
     "write_ranking_sheet",
     "write_submission",
+    "wsd",
 ]

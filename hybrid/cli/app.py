@@ -12,20 +12,26 @@ from cyclopts import App, CycloptsError, Parameter
 from hybrid.cli import (
     add_table,
     align,
+    annotate,
     check,
     chimera,
     decode,
     evaluate,
     explain,
     export,
+    factors,
     human,
     lm,
+    prepare,
+    resources,
     run,
+    sketches,
     suite,
     tables,
     train,
     translate,
     tune,
+    wsd,
 )
 from hybrid.core.errors import HybridError
 from hybrid.core.version import __version__
@@ -40,6 +46,12 @@ app = App(
 app.command(run.run, sort_key=0)  # the main job comes first; the others follow by name
 app.command(add_table.add_table)
 app.command(align.align)
+app.command(annotate.annotate)
+app.command(factors.factors)
+app.command(prepare.prepare)
+app.command(resources.app)
+app.command(sketches.app)
+app.command(wsd.wsd)
 app.command(check.check)
 app.command(chimera.chimera)
 app.command(decode.decode)

@@ -21,6 +21,8 @@ Tokenized = Annotated[bool, Parameter(help="The text is already prepared and esc
 Encoding = Annotated[str, Parameter(help="Encoding of the input text.")]
 Threads = Annotated[int | None, Parameter(help="Cores to use; by default all that are allowed.")]
 Output = Annotated[Path, Parameter(alias="-o")]
+OptionalOutput = Annotated[Path | None, Parameter(alias="-o", help="By default standard output.")]
+Language = Annotated[str, Parameter(alias="-l", help="Language code, such as en.")]
 Factors = str | None
 Moses = Annotated[Path | None, Parameter(help="Use the Moses installed in this folder.")]
 

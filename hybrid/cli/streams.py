@@ -2,13 +2,14 @@
 
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import IO, cast
 
 from hybrid.engine.decode.source import Input
-from hybrid.formats.text import create, open_bytes, require_file, stream_lines
+from hybrid.formats.conllu import conllu_beside
+from hybrid.formats.text import create, encode_lines, open_bytes, require_file, stream_lines
 
 
 def read_input(path: Path | None, encoding: str) -> Iterator[Input]:
@@ -24,6 +25,17 @@ def read_input(path: Path | None, encoding: str) -> Iterator[Input]:
                 lines_before += len(lines)
 
     return blocks()
+
+
+def read_whole(path: Path | None, encoding: str) -> Input:
+    """Return all the input, with any CoNLL-U that lies beside it."""
+    lines = [line for block in read_input(path, encoding) for line in block.lines]
+    return Input(lines, str(path or "standard input"), conllu=conllu_beside(path) if path else None)
+
+
+def write_output(path: Path | None, lines: Iterable[str]) -> None:
+    with open_output(path) as stream:
+        stream.write(encode_lines(lines))
 
 
 def open_output(path: Path | None) -> AbstractContextManager[IO[bytes]]:

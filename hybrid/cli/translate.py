@@ -7,9 +7,8 @@ from cyclopts import Parameter
 
 import hybrid
 from hybrid.cli import options
-lazy from hybrid.cli.streams import open_output, read_input
+lazy from hybrid.cli.streams import open_output, read_input, read_whole
 lazy from hybrid.core.atomic import check_writable
-lazy from hybrid.engine.decode.source import Input
 lazy from hybrid.formats.conllu import conllu_beside
 lazy from hybrid.formats.text import encode_lines, read_lines, require_same_length
 
@@ -59,10 +58,8 @@ def translate(
         moses=moses,
         threads=threads,
     )
-    conllu = conllu_beside(input) if input else None
-    if conllu or not translator.is_interactive:
-        lines = [line for block in blocks for line in block.lines]
-        whole = Input(lines, str(input or "input"), conllu=conllu)
+    if (input and conllu_beside(input)) or not translator.is_interactive:
+        whole = read_whole(input, encoding)
         for path, lines in others:
             require_same_length(str(path), len(lines), whole.name, len(whole.lines))
         blocks = iter([whole])

@@ -43,7 +43,7 @@ def tune(
     moses: str | None,
 ) -> None:
     dev = CorpusFiles(source, reference, encoding, conllu)
-    with gathered(files) as folder:
+    with _gathered(files) as folder:
         tuned = tune_folder(folder, dev, tokenized, TuningSettings(**settings), job.threads, moses)
     write_lines(job.out / INI, with_weights(folder.ini, tuned.weights).lines)
     write_json(job.out / TUNING_LOG, {**settings, "dev_bleu": tuned.dev_bleu})
@@ -59,7 +59,7 @@ def translate(
     moses: str | None,
 ) -> None:
     given = Input(read_lines(source, encoding), str(source), conllu=conllu)
-    with gathered(files) as folder:
+    with _gathered(files) as folder:
         translator = Translator(folder, job.threads, moses)
         with translator.search(given, tokenized, phrases=True) as search:
             best = [each[0] for each in search.lists]
@@ -87,7 +87,7 @@ def _trace(ini: MosesIni, sources: list[str], translations: list[Translation]) -
 
 
 @contextmanager
-def gathered(files: dict[str, Path]) -> Iterator[ModelFolder]:
+def _gathered(files: dict[str, Path]) -> Iterator[ModelFolder]:
     """Present the files of several steps as one model folder, without copying them."""
     with TemporaryDirectory(prefix="hybrid-model-") as folder:
         for name, path in files.items():

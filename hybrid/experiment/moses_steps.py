@@ -11,8 +11,7 @@ from hybrid.core.step import Job
 from hybrid.engine.moses.installation import Installation, require_plain
 from hybrid.engine.recipe import Recipe
 from hybrid.experiment import layout
-from hybrid.experiment.training_steps import MODEL, read_aligned, read_model_text
-from hybrid.formats.pharaoh import format_links
+from hybrid.experiment.training_steps import MODEL, read_model_text, write_cleaned
 from hybrid.formats.text import write_lines
 
 _SMOOTHING = {"good-turing": "--GoodTuring", "kneser-ney": "--KneserNey"}
@@ -23,14 +22,11 @@ def build_tables(
     job: Job, source: Path, target: Path, links: Path, settings: dict[str, Any], moses: str
 ) -> None:
     recipe, installation = Recipe(**settings), Installation.find(moses)
-    sources, targets, found = read_aligned(source, target, links, recipe.max_sentence_length)
-    columns = sources.decode(), targets.decode(), bytes(format_links(found)).decode().split("\n")
     # train-model.perl mixes up the orientations of several reordering models, so each has a run.
     for kind in sorted({str(kind) for kind, _ in recipe.reordering_models}) or [""]:
         with _workshop() as work:
-            for suffix, lines in zip(("f", "e", "links"), columns, strict=True):
-                kept = (line for line, words in zip(lines, columns[0], strict=False) if words)
-                write_lines(work / f"corpus.{suffix}", kept)
+            copies = [work / f"corpus.{suffix}" for suffix in ("f", "e", "links")]
+            write_cleaned(copies, source, target, links, recipe.max_sentence_length)
             (work / "model").mkdir()
             options = {
                 "translation-factors": recipe.translation_factors,

@@ -23,7 +23,7 @@ from hybrid.engine.tables.word_pairs import word_counts
 from hybrid.experiment import layout
 from hybrid.formats.conllu import parses_of
 from hybrid.formats.factors import select_factors
-from hybrid.formats.pharaoh import check_links, read_links, write_links
+from hybrid.formats.pharaoh import check_links, format_links, read_links, write_links
 from hybrid.formats.reordering_type import ReorderingType
 from hybrid.formats.text import read_lines, write_lines
 
@@ -125,6 +125,16 @@ def read_aligned(
     if not len(found.source):
         raise InputError(f"{links}: no training pair has a link; check the corpus and alignment")
     return sources.only(kept), targets.only(kept), found
+
+
+def write_cleaned(
+    paths: list[Path], source: Path, target: Path, links: Path, max_length: int
+) -> None:
+    """Copy the three files for Moses, without the pairs that are unfit for training."""
+    sources, targets, found = read_aligned(source, target, links, max_length)
+    columns = sources.decode(), targets.decode(), bytes(format_links(found)).decode().split("\n")
+    for path, lines in zip(paths, columns, strict=True):
+        write_lines(path, (line for line, words in zip(lines, columns[0], strict=False) if words))
 
 
 def _read_corpus(source: Path, target: Path, max_length: int) -> tuple[Sentences, Sentences, Array]:

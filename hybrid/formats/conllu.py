@@ -28,6 +28,11 @@ class Word(NamedTuple):
     relation: str = ""
     entity: str = ""  # such as B-PER or I-PER
 
+    @property
+    def base(self) -> str:
+        """Its lemma, or else its form, in lower case."""
+        return (self.lemma or self.form).lower()
+
 
 class Token(NamedTuple):
     """What is written. Spanish "del" is one token and two words."""

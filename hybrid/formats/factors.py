@@ -7,6 +7,16 @@ from hybrid.core.sentences import Sentences, split_words
 
 Factors = tuple[int, ...]
 
+_ESCAPES = str.maketrans(
+    {"&": "&amp;", "|": "&#124;", "<": "&lt;", ">": "&gt;", "'": "&apos;", '"': "&quot;"}
+    | {"[": "&#91;", "]": "&#93;"}
+)
+
+
+def escape(text: str) -> str:
+    """Hide the characters that mean something to Moses, as its tokeniser does."""
+    return text.translate(_ESCAPES)
+
 
 def select_factors(
     text: Sentences, factors: Sequence[int], name: str, lines_before: int = 0

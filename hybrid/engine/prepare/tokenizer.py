@@ -9,6 +9,7 @@ from sacremoses import MosesTokenizer
 from sacremoses.corpus import NonbreakingPrefixes
 
 from hybrid.formats.conllu import Sentence
+from hybrid.formats.factors import escape
 from hybrid.formats.languages import base_language
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\ufeff]")  # the other controls are white space
@@ -66,7 +67,7 @@ class Tokenizer:
         return self.escape(" ".join([token.form for token in sentence.tokens]))
 
     def escape(self, line: str) -> str:
-        return self._moses.escape_xml(normalize(line))
+        return escape(normalize(line))
 
     def _stand_in(self, initial: str) -> str:
         """Return a word that affects its left neighbour as any word with this initial does."""

@@ -1,6 +1,6 @@
 """Finding, reading and caching the wordnets of some languages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -34,7 +34,7 @@ class _Source(NamedTuple):
 def load_wordnet(
     languages: Iterable[str] = ("en",),
     *,
-    sources: dict[str, Name] | None = None,
+    sources: Mapping[str, Name] | None = None,
     terms: Iterable[Name] = (),
 ) -> Wordnet:
     """Join the wordnets of `languages` to the English one.

@@ -1,13 +1,13 @@
 """The factors of each token, made alike for training and for new input."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from hybrid.engine.prepare.tokenizer import tokenizer_for
 from hybrid.formats.conllu import Sentence, Word
+from hybrid.formats.factors import escape
 from hybrid.formats.markup import map_words
 from hybrid.formats.word_map import read_word_map
 from hybrid.linguistics.inflection import ending_of
@@ -62,19 +62,13 @@ def token_words(sentence: Sentence) -> list[Word]:
     return [merged(form, sentence.words[span.start : span.stop]) for form, span in sentence.tokens]
 
 
-def speller(language: str) -> Callable[[str], str]:
-    """Return a function that makes any text fit to be one factor."""
-    escape = tokenizer_for(language).escape
-    return cache(lambda text: escape(text).replace(" ", "_") or _UNKNOWN)
-
-
-def lemma_of(word: Word) -> str:
-    return (word.lemma or word.form).lower()
+@lru_cache(1 << 18)
+def as_factor(text: str) -> str:
+    return "_".join(escape(text).split()) or _UNKNOWN
 
 
 @dataclass
 class Factorer:
-    language: str
     columns: Sequence[str]
     substitute: str = "none"
     classes: Mapping[str, str] = field(default_factory=dict)  # by prepared word, in lower case
@@ -82,16 +76,11 @@ class Factorer:
     rules: Mapping[str, str] = field(default_factory=dict)  # by context
 
     def __post_init__(self) -> None:
-        self._spell = speller(self.language)
         self._factored = cache(self._factor)
 
     @classmethod
-    def load(
-        cls, language: str, columns: Sequence[str], substitute: str, tables: Mapping[str, Path]
-    ) -> Factorer:
-        return cls(
-            language, columns, substitute, **{k: read_word_map(v) for k, v in tables.items()}
-        )
+    def load(cls, columns: Sequence[str], substitute: str, tables: Mapping[str, Path]) -> Factorer:
+        return cls(columns, substitute, **{k: read_word_map(v) for k, v in tables.items()})
 
     def factor(
         self,
@@ -126,18 +115,18 @@ class Factorer:
 
     def _factor(self, form: str, fields: tuple, meaning: Meaning, ruled: str) -> str:
         word = Word(*fields)
-        lemma, representative = lemma_of(word), self.representatives.get(meaning.synset, "")
+        lemma, representative = word.base, self.representatives.get(meaning.synset, "")
         # Where no tagger has been, the ending that the form adds to its lemma stands for the tags.
         ending = "" if word.upos else f"-{ending_of(lemma, word.form.lower())}"
         replacement = {"synset": meaning.synset, "representative-lemma": representative}
         values = {
             "form": ruled or replacement.get(self.substitute) or form,
-            "lemma": self._spell(lemma),
-            "pos": self._spell(ending or word.upos),
-            "morphology": self._spell(ending or _morphology(word)),
-            "synset": meaning.synset or self._spell(lemma),
-            "supersense": meaning.supersense or self._spell(ending or word.upos),
-            "representative-lemma": representative or self._spell(lemma),
+            "lemma": as_factor(lemma),
+            "pos": as_factor(ending or word.upos),
+            "morphology": as_factor(ending or _morphology(word)),
+            "synset": meaning.synset or as_factor(lemma),
+            "supersense": meaning.supersense or as_factor(ending or word.upos),
+            "representative-lemma": representative or as_factor(lemma),
             "class": self.classes.get(form.lower(), _UNKNOWN),
         }
         return "|".join([values[name] for name in self.columns])

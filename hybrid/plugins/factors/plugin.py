@@ -96,7 +96,7 @@ class Factors(Plugin):
             "rules": options.rules,
         }
         tables = {name: model / _file_name(name) for name, is_used in wanted.items() if is_used}
-        factorer = Factorer.load(source, options.columns("source"), options.substitute, tables)
+        factorer = Factorer.load(options.columns("source"), options.substitute, tables)
         words = Words(source, [source, target], [model / name for name in options.terms])
         return factorer, words.load() if needs & SENSE_COLUMNS else None
 

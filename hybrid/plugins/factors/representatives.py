@@ -1,24 +1,25 @@
 """The target lemma that stands for each synset (Simov et al., 2016, sections 3 and 5)."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from hybrid.core.sentences import Sentences
 from hybrid.linguistics.vectors import learn_vectors, unit
 from hybrid.linguistics.wordnet.model import Vocabulary
+from hybrid.plugins.factors.columns import as_factor
 
 _CLOSE = 0.01  # cosines with the centroid that differ by less are a tie
 _LEAST_LINKS = 2
 
 
-def members_of(vocabulary: Vocabulary, spell: Callable[[str], str]) -> dict[str, list[str]]:
-    """Return each synset's lemmas, with a domain's terms first. `spell` makes them factors."""
+def members_of(vocabulary: Vocabulary) -> dict[str, list[str]]:
+    """Return each synset's lemmas, with a domain's terms first."""
     members = defaultdict(list)
     for sense in np.argsort(-vocabulary.frequencies, kind="stable").tolist():
         name = vocabulary.wordnet.names[vocabulary.synsets[sense]]
-        members[name].append(spell(vocabulary.lemmas[sense].lower()))
+        members[name].append(as_factor(vocabulary.lemmas[sense].lower()))
     return members
 
 

@@ -19,9 +19,8 @@ from hybrid.plugins.factors import representatives, rules
 from hybrid.plugins.factors.columns import (
     Factorer,
     Meaning,
-    lemma_of,
+    as_factor,
     meanings_of,
-    speller,
     token_words,
 )
 
@@ -62,7 +61,6 @@ def find_classes(job: Job, text: Path, count: int) -> None:
 def choose_representatives(
     job: Job,
     method: str,
-    language: str,
     words: list[Any] | None,
     text: Path,
     analyses: Path,
@@ -70,9 +68,9 @@ def choose_representatives(
     links: Path | None,
 ) -> None:
     """`words` and the texts are the other language's. Only alignment needs `senses` and `links`."""
-    spell, sentences = speller(language), read_analyses(analyses, read_lines(text))
-    lemmas = [[spell(lemma_of(word)) for word in token_words(each)] for each in sentences]
-    members = representatives.members_of(Words(*words).load(), spell) if words else {}
+    sentences = read_analyses(analyses, read_lines(text))
+    lemmas = [[as_factor(word.base) for word in token_words(each)] for each in sentences]
+    members = representatives.members_of(Words(*words).load()) if words else {}
     choose = representatives.by_centroid if method == "centroid" else representatives.by_frequency
     chosen = choose(members, Sentences.encode(map(" ".join, lemmas)))
     if senses and links:
@@ -123,12 +121,11 @@ def write_factors(
     text: Path,
     analyses: Path | None,
     senses: Path | None,
-    language: str,
     columns: list[str],
     substitute: str,
     tables: dict[str, Path],
 ) -> None:
-    lines, factorer = read_lines(text), Factorer.load(language, columns, substitute, tables)
+    lines, factorer = read_lines(text), Factorer.load(columns, substitute, tables)
     sentences = read_analyses(analyses, lines) if analyses else None
     meanings = read_meanings(senses) if senses else None
     write_lines(job.out / OUTPUT, factorer.factor(lines, sentences, meanings))

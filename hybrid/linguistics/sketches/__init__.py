@@ -1,0 +1,1 @@
+"""Choosing translations by word sketches (Baisa, 2011)."""
