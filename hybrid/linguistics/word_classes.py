@@ -93,9 +93,8 @@ def _shift(neighbours: _Neighbours, state: _State, word: int, own: int, sign: in
     for side in range(2):
         state.pairs[side, own, own] += sign * neighbours.repeats[word]
         for other in range(len(state.totals)):
-            if change := sign * state.beside[side, other]:
-                state.pairs[side, own, other] += change
-                state.pairs[1 - side, other, own] += change
+            state.pairs[side, own, other] += sign * state.beside[side, other]
+            state.pairs[1 - side, other, own] += sign * state.beside[side, other]
 
 
 @inline
@@ -108,7 +107,8 @@ def _weigh(state: _State, total: int, repeats: int) -> None:
         state.gains[own] = gain - 2 * _growth(state, state.totals[own], total)
     for side in range(2):
         for other in range(len(state.totals)):
-            if added := state.beside[side, other]:
+            added = state.beside[side, other]
+            if added:
                 for own in range(len(state.gains)):
                     state.gains[own] += _growth(state, state.pairs[1 - side, other, own], added)
 

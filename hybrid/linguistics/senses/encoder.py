@@ -24,8 +24,7 @@ DEFAULT_ENCODER = "google-bert/bert-base-uncased"
 CLASSIFIER_WEIGHT = 0.02
 _EXAMPLES = 10  # from SemCor, of each synset
 _WINDOW = 80  # words; a longer sentence is cut into pieces
-_GLOSS_WEIGHT = 1.0  # against that of one example
-_SIZE_WEIGHT = 0.0
+_GLOSS_WEIGHT = 2.0  # against that of one example
 _WORD = re.compile(r"\w+|\S")
 
 log = logging.getLogger(__name__)

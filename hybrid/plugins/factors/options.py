@@ -82,7 +82,9 @@ class FactorOptions(Settings):
             tables[1], paths[1] = f"{keys[0]}-{lemma}", "t1,g0"
             generation = f"{lemma}-{_others(target, lemma)}"
         orders = [max(order, _ORDERS.get(name, 0)) for name in target]
+        lemmas = [str(side.index("lemma")) for side in (source, target) if "lemma" in side]
         return {
+            "alignment_factors": "-".join(lemmas) if len(lemmas) == 2 else "",
             "translation_factors": "+".join(tables),
             "generation_factors": generation,
             "decoding_steps": ":".join(paths),
