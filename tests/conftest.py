@@ -10,6 +10,8 @@ INSTALLED_MOSES = os.environ.pop("MOSES", None)
 
 import hybrid
 from hybrid.cli import main
+from hybrid.linguistics.resources import catalogue
+from tests import toy_resources
 from tests.toy import write_corpus
 
 SHARED = Path(__file__).parents[2] / "shared"
@@ -55,6 +57,31 @@ def model(corpus, tmp_path_factory):
     """An untuned model of the toy corpus. Copy it before changing it."""
     folder = tmp_path_factory.mktemp("trained") / "model"
     return hybrid.train(corpus / "train", "en", "es", folder, preset="moses")
+
+
+@pytest.fixture(scope="session")
+def published(tmp_path_factory):
+    """A folder with our own tiny WordNet, Spanish wordnet, SemCor and spaCy models."""
+    return toy_resources.write_all(tmp_path_factory.mktemp("published"))
+
+
+@pytest.fixture
+def no_resources(tmp_path, monkeypatch):
+    monkeypatch.setattr(catalogue, "_folder", lambda language: tmp_path / "resources" / language)
+    monkeypatch.setattr("hybrid.linguistics.resources.getting.installed_places", lambda _: [])
+
+
+@pytest.fixture
+def resources(published, no_resources):
+    hybrid.get_resources(["en", "es"], folders=[published], download=False)
+
+
+@pytest.fixture
+def real_resources():
+    wanted = [catalogue.semcor(), *map(catalogue.wordnet, ["en", "es", "nl", "bg"])]
+    wanted += map(catalogue.spacy_model, ["en", "es", "de"])
+    if not all(resource.path.exists() for resource in wanted):
+        pytest.skip("needs HYBRID_HOME=.pytest_cache/home scripts/install-resources")
 
 
 @pytest.fixture

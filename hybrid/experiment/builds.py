@@ -29,6 +29,7 @@ class Build(NamedTuple):
     phrase_tables: list[File]  # those that are text
     plugins: Mapping[str, dict[str, Any]] = {}  # the stored options of any that it already has
     conllu_tokens: Sequence[str] = ()
+    links: File | None = None  # that its tables were made from
 
 
 class TrainedBuild:
@@ -95,7 +96,9 @@ class TrainedBuild:
         phrase_tables = [files[layout.phrase_table(each)] for each in recipe.translation_maps]
         languages = {"source": plan.source, "target": plan.target}
         adopted = [languages[side] for side in plan.conllu if not plan.tokenized]
-        return Build(untuned_ini(recipe, read, Path(name, INI)), files, phrase_tables, {}, adopted)
+        return Build(
+            untuned_ini(recipe, read, Path(name, INI)), files, phrase_tables, {}, adopted, links
+        )
 
 
 class ExistingBuild:

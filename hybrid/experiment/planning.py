@@ -37,7 +37,9 @@ def plan_model(data: Data, system: System) -> tuple[Plan, dict[str, File]]:
         models = companions.reordering_models(so_far.ini)
         plan.reordering_types = sorted({str(model.kind) for model in models})
         plugin.plan(plan)
-    return plan, _untuned_model(origin.build(), plan, system)
+    build = origin.build()
+    plan.links = build.links
+    return plan, _untuned_model(build, plan, system)
 
 
 def plan_system(data: Data, system: System) -> PlannedSystem:

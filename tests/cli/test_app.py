@@ -24,6 +24,12 @@ COMMANDS = [
     "human rank",
     "suite",
     "retrieval",
+    "annotate",
+    "factors",
+    "prepare",
+    "resources get",
+    "sketches links",
+    "wsd",
 ]
 
 

@@ -28,6 +28,10 @@ class Resource(NamedTuple):
     path: Path
     is_published: bool  # whether it can be downloaded
 
+    @property
+    def is_available(self) -> bool:
+        return self.is_published or self.path.exists()
+
     def require(self) -> Path:
         if not self.path.exists():
             origin = "" if self.is_published else " --from FILE"

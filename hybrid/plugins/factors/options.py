@@ -59,6 +59,13 @@ class FactorOptions(Settings):
         given = self.source if side == "source" else self.target
         return (_PAPER if self.follows_paper else _RECOMMENDED)[side] if given is None else given
 
+    def without_default_senses(self) -> Self:
+        """For a language that has no wordnet."""
+        if self.source is not None or self.follows_paper:
+            return self
+        plain = [name for name in _RECOMMENDED["source"] if name not in SENSE_COLUMNS]
+        return self.model_copy(update={"source": plain})
+
     def needs(self, side: str) -> set[str]:
         """Return the columns that must be known of a side's words."""
         needed = {*self.columns(side)}

@@ -124,7 +124,7 @@ class Planner:
     def _representatives(self, own: Part, other: Part) -> Step:
         method, code = self._options.representative, self._codes[other.side]
         is_aligned = method == "alignment" and own.side == "source"
-        has_wordnet = catalogue.wordnet(code).is_published or catalogue.wordnet(code).path.exists()
+        has_wordnet = catalogue.wordnet(code).is_available
         return Step(
             f"representative lemmas in {code}",
             steps.choose_representatives,

@@ -12,6 +12,7 @@ from hybrid.core.translation import Translation
 from hybrid.engine.recipe import Recipe
 from hybrid.formats.languages import base_language
 from hybrid.formats.markup import words_outside_tags
+from hybrid.linguistics.resources import catalogue
 from hybrid.linguistics.senses.methods import default_method
 from hybrid.plugins.annotation import analyse_request, require_corpus
 from hybrid.plugins.factors.columns import Factorer, meanings_of
@@ -35,11 +36,14 @@ class Factors(Plugin):
 
     def __init__(self, options: FactorOptions) -> None:
         super().__init__(options)
-        self._stored = options.model_copy(update={"source": options.columns("source")})
+        self._settled: dict[str, Any] = {}  # what training decided for the translation half
         self._loaded = cache(self._load)
 
     def plan(self, plan: Plan) -> None:
         require_corpus(plan, "factors")
+        codes = map(base_language, (plan.source, plan.target))
+        if not all(catalogue.wordnet(code).is_available for code in codes):
+            self.options = self.options.without_default_senses()
         planner = Planner(plan, self.options)
         planner.factored_corpus()
         self._fill_recipe(plan)
@@ -51,7 +55,7 @@ class Factors(Plugin):
         settled: dict[str, Any] = {"terms": list(terms), "wsd": planner.method("source")}
         if self.options.needs("source") - {"class"} and "source" not in plan.conllu:
             settled["analyser"] = planner.analyser("source").kind
-        self._stored = self._stored.model_copy(update=settled)
+        self._settled = settled
 
     def _fill_recipe(self, plan: Plan) -> None:
         """The system's own settings come first. Tables and paths are taken or left together."""
@@ -73,7 +77,8 @@ class Factors(Plugin):
                 )
 
     def stored_options(self) -> dict[str, Any]:
-        return self._stored.model_dump(include=_STORED)
+        columns = {"source": self.options.columns("source")}
+        return self.options.model_dump(include=_STORED) | columns | self._settled
 
     def annotate(self, request: Request, prepared: list[str]) -> list[str]:
         options, needs = self.options, self.options.needs("source")

@@ -1,5 +1,6 @@
 """Against an installed Moses, named by the variable MOSES."""
 
+import shlex
 import shutil
 import subprocess
 import sys
@@ -183,3 +184,46 @@ def test_mert_moses_completes_with_our_decoder(moses, model, corpus, tmp_path):
     tuned = MosesIni.read(tmp_path / "mert-work/moses.ini")
     assert current_weights(tuned)["Distortion0"][0] > -0.4
     assert_same_totals(moses, tuned.path)
+
+
+FACTORED = [
+    {},
+    {"substitute": "synset"},
+    {"substitute": "representative-lemma"},
+    {"backoff": "generation"},
+]
+RAW = ["The dogs sees a red kitty.", "A zebra eats cheese.", "The old car finds a book."]
+
+
+@pytest.mark.parametrize("factors", FACTORED)
+def test_factored_models(moses, resources, corpus, tmp_path, factors):
+    plugins = {"factors": factors}
+    model = hybrid.train(
+        corpus / "train", "en", "es", tmp_path / "m", dev=corpus / "dev", plugins=plugins
+    )
+    assert_same_totals(moses, model / "moses.ini", hybrid.prepare(model, RAW))
+
+
+@pytest.mark.parametrize("factors", FACTORED)
+def test_moses_trains_on_factored_corpora(moses, resources, corpus, tmp_path, factors):
+    out = tmp_path / "out"
+    flags = hybrid.write_factors(
+        corpus / "train", "en", "es", out, factors=factors, held_out=[corpus / "test"]
+    )
+    command = [moses / "scripts/training/train-model.perl", *shlex.split(flags), "--root-dir", out]
+    for text in out.glob("lm.*.es"):
+        hybrid.train_lm(text, order=3, arpa=f"{text}.arpa")
+        command += ["--lm", f"{text.name.split('.')[1]}:3:{text}.arpa:8"]
+    command += ["--corpus", out / "train", "--f", "en", "--e", "es", "--first-step", "4"]
+    command += [
+        "--alignment-file",
+        out / "train",
+        "--alignment",
+        "links",
+        "--reordering",
+        "msd-bidirectional-fe",
+    ]
+    (out / "model").mkdir()
+    subprocess.run(command, check=True)
+    found = run_moses(moses / "bin/moses", out / "model/moses.ini", read_lines(out / "test.en"))
+    assert sum(map(str.__eq__, [each.text for each in found], read_lines(out / "test.es"))) > 25
