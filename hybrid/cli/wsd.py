@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
@@ -65,7 +65,10 @@ def wsd(
     """
     if output:
         check_writable(output, filter(None, [file, gold]))
-    settings = options.given(flags) | {"threads": threads, "wordnets": _sources(wordnet or [])}
+    settings: dict[str, Any] = options.given(flags) | {
+        "threads": threads,
+        "wordnets": _sources(wordnet or []),
+    }
     is_xml = file and without_compression(file).suffix.lower() == ".xml"
     if gold and not is_xml:
         raise InputError("--gold scores the instances of Raganato's XML; name a FILE.xml")

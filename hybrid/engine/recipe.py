@@ -143,6 +143,14 @@ class Recipe(TuningSettings):
         return max(*map(max, sides), *(factor for factor, _ in self.language_models))
 
     @property
+    def backoff_tables(self) -> list[int]:
+        """The phrase tables that only back-off paths use, and so only for single words."""
+        levels = self.decoding_graph_backoff.split() or "0" * len(self.paths)
+        first = [path for path, level in zip(self.paths, levels, strict=True) if not int(level)]
+        always = {step for path in [self.paths[0], *first] for step in path}
+        return sorted({at for path in self.paths for kind, at in set(path) - always if kind == "t"})
+
+    @property
     def paths(self) -> list[list[tuple[str, int]]]:
         """The alternative chains of ("t" or "g", table); by default one chain of every table."""
         if not self.decoding_steps:

@@ -83,7 +83,7 @@ class TrainedBuild:
             **plan.corpus,
             "links": links,
             "settings": settings,
-            **backend,
+            **(backend or {"backoff": recipe.backoff_tables}),
         }
         tables = Step("tables", steps.build_tables, **arguments)
         files: dict[str, File] = {file: tables / file for file in layout.all_tables(recipe)}

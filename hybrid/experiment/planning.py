@@ -14,6 +14,7 @@ from hybrid.experiment import decoding_steps, training_steps
 from hybrid.experiment.builds import Build, ExistingBuild, TrainedBuild
 from hybrid.experiment.config import Data, System
 from hybrid.experiment.decoding_steps import TUNING_LOG
+from hybrid.experiment.untuned_ini import check_paths
 from hybrid.formats.ini_editing import with_section
 from hybrid.formats.moses_ini import INI, MosesIni
 from hybrid.formats.table_kind import TableKind
@@ -38,6 +39,8 @@ def plan_model(data: Data, system: System) -> tuple[Plan, dict[str, File]]:
         plan.reordering_types = sorted({str(model.kind) for model in models})
         plugin.plan(plan)
     build = origin.build()
+    if not system.ini:
+        check_paths(build.ini)
     plan.links = build.links
     return plan, _untuned_model(build, plan, system)
 

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 def check_data(data: Data, systems: Sequence[System], metrics: Sequence[str] = ()) -> None:
     held_out = {corpus: corpus.read() for corpus in data.held_out.values()}
-    for test in data.tests.values():
+    for test in data.tests.values() if metrics else ():
         sources, references = held_out[test]
         wanted = TestSet(test.target.name, [[line] for line in references], data.target, sources)
         create_metrics(metrics, wanted, MetricSettings())

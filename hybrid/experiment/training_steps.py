@@ -69,16 +69,19 @@ def align(
 
 
 def build_tables(
-    job: Job, source: Path, target: Path, links: Path, settings: dict[str, Any]
+    job: Job, source: Path, target: Path, links: Path, settings: dict[str, Any], backoff: list[int]
 ) -> None:
     recipe = Recipe(**settings)
     corpus = read_aligned(source, target, links, recipe.max_sentence_length)
     builder = TableBuilder(*corpus, max_phrase_length=recipe.max_phrase_length, threads=job.threads)
-    for factors in recipe.translation_maps:
+    for number, factors in enumerate(recipe.translation_maps):
         e2f, f2e = layout.lexical_tables(factors)
         builder.write_lexical_tables(job.out / e2f, job.out / f2e, factors)
         builder.write_phrase_table(
-            job.out / layout.phrase_table(factors), factors, recipe.smoothing
+            job.out / layout.phrase_table(factors),
+            factors,
+            recipe.smoothing,
+            single_words=number in backoff,
         )
     for kind, factors in recipe.reordering_models:
         builder.write_reordering_table(

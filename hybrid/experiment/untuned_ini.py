@@ -44,7 +44,7 @@ class _Features:
 
 
 def untuned_ini(recipe: Recipe, highest_factor: int, path: Path) -> MosesIni:
-    """It is checked as the decoder will check it. Its input has at least `highest_factor`."""
+    """Its input has at least `highest_factor`."""
     features, backoff = _features(recipe), recipe.decoding_graph_backoff.split()
     lines = ini_lines(
         {
@@ -60,10 +60,13 @@ def untuned_ini(recipe: Recipe, highest_factor: int, path: Path) -> MosesIni:
             "weight": features.weights,
         }
     )
-    ini = MosesIni.parse(lines, path)
+    return MosesIni.parse(lines, path)
+
+
+def check_paths(ini: MosesIni) -> None:
+    """Refuse before training what the decoder would refuse after it."""
     settings = DecoderSettings.read(ini)
     read_paths(ini, FeatureSet(ini), settings.input_factors, settings.output_factors)
-    return ini
 
 
 def _features(recipe: Recipe) -> _Features:

@@ -59,7 +59,7 @@ def _items(sentence: Element, path: Path) -> Iterator[Item]:
 
 
 def read_keys(path: Path) -> dict[str, list[str]]:
-    keys = {}
+    keys: dict[str, list[str]] = {}
     for number, line in enumerate(read_lines(path), 1):
         if len(fields := line.split()) == 1:
             raise InputError(f"{path}:{number}: expected an instance's id and its sense keys")

@@ -54,7 +54,7 @@ def read_database(folder: Path) -> Lexicon:
         if line.strip() and not line.startswith(" ")  # the licence is indented
     ]
     names = _names([(line[:8], part) for _, _, line, part in rows])
-    lexicon, spellings = Lexicon(str(folder), "en"), {}
+    lexicon, spellings = Lexicon(str(folder), "en"), dict[tuple[str, str], str]()
     for position, (file, number, line, part) in enumerate(rows, 1):
         try:
             synset, lemmas = _synset(line, part, names)

@@ -12,8 +12,7 @@ DEBIAN = Path("/usr/share/dictd/freedict-eng-nld.index")
 def test_dictd_entries_lose_notes_numbers_and_ligatures(tmp_path):
     entry = "key /ki/ <n>\n1. sleutel, ĳzer (oud)\na thing, explained\n2. toets\n".encode()
     (tmp_path / "d.dict.dz").write_bytes(gzip.compress(b"00-info\nabout\n" + entry))
-    assert len(entry) == 64 + 5
-    write_lines(tmp_path / "d.index", ["00info\tA\tO", "key\tO\tBF"])
+    write_lines(tmp_path / "d.index", ["00info\tA\tO", "key\tO\tBB"])  # 14 and 65 in base 64
     pairs = read_dictionary(tmp_path / "d.index", "en", "nl")
     assert pairs == [("key", "sleutel"), ("key", "ijzer"), ("key", "toets")]
 
@@ -27,7 +26,8 @@ def test_dictd_entries_lose_notes_numbers_and_ligatures(tmp_path):
         (
             "d.tei",
             '<TEI xmlns="urn:tei"><entry><form><orth>key</orth></form><sense><cit type="trans">'
-            '<quote>toets</quote></cit><cit type="example"><quote>x</quote></cit></sense></entry></TEI>',
+            '<quote>toets</quote></cit><cit type="example"><quote>x</quote></cit>'
+            "</sense></entry></TEI>",
         ),
     ],
 )

@@ -34,7 +34,9 @@ def arcs(words):
 def test_tokens_are_the_engines_but_unescaped(resources, cli, tmp_path):
     write_lines(tmp_path / "text", ["The dogs, R&D <a|b>.", "", "cat"])
     first, second = parse_conllu(cli("annotate", tmp_path / "text", "-l", "en").split("\n"), "")
-    assert [word.form for word in first.words] == [*["The", "dogs", ",", "R", "&", "D", "<", "a", "|", "b", ">", "."]]
+    assert [word.form for word in first.words] == [
+        *["The", "dogs", ",", "R", "&", "D", "<", "a", "|", "b", ">", "."]
+    ]
     assert (first.words[1].lemma, first.words[1].upos, len(second.words)) == ("dog", "NOUN", 1)
     (prepared,) = hybrid.annotate(["dogs|x &amp; <wall/> cat"], "en", tokenized=True)
     assert [word.form for word in prepared.words] == ["dogs", "&", "cat"]
@@ -110,7 +112,7 @@ def test_projection_keeps_a_tree(seed):
 @pytest.mark.parametrize("scheme", [clear_labels, tiger_labels])
 def test_conversion_keeps_a_tree(scheme, seed):
     rng = random.Random(seed)
-    labels = ["prep", "pobj", "pcomp", "attr", "expl", "conj", "cc", "punct", "compound", "cj", "cd", "nk", "oc", "pd", "pnc", "sb", "mo"]
+    labels = "prep pobj pcomp attr expl conj cc punct compound cj cd nk oc pd pnc sb mo".split()
     words = [
         Word(
             "w",
@@ -156,4 +158,4 @@ def test_converted_parses_agree_with_a_treebank(real_resources, data, language, 
         [(word.head, word.relation.partition(":")[0]) for each in side for word in each.words]
         for side in (found, gold)
     )
-    assert sum(map(tuple.__eq__, ours, theirs)) / len(ours) > least
+    assert sum(map(tuple.__eq__, ours, theirs, strict=True)) / len(ours) > least

@@ -83,7 +83,7 @@ def test_a_term_list(resources, tmp_path):
 
 def test_an_ontology(resources, tmp_path):
     text = f"""@prefix r: <http://www.w3.org/2000/01/rdf-schema#> .
-        <urn:a> r:label "peripheral"@en, "periférico"@es ; r:subClassOf <urn:wn30-{NAMES["device"]}> .
+        <urn:a> r:label "peripheral"@en, "periférico"@es ; r:subClassOf <urn:{NAMES["device"]}> .
         <urn:b> r:label "trackball" ; r:subClassOf <urn:a> ; r:comment "a ball" ."""
     write_lines(tmp_path / "it.ttl", [text])
     wordnet = hybrid.load_wordnet(["en", "es"], terms=[tmp_path / "it.ttl"])

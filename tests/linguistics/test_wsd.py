@@ -7,6 +7,8 @@ from hybrid.formats.sense_corpora import read_raganato
 from hybrid.formats.text import write_lines
 from hybrid.linguistics.senses import pagerank
 from hybrid.linguistics.senses.autoextend import lexeme_vectors
+from hybrid.linguistics.senses.contexts import sentence_contexts
+from hybrid.linguistics.senses.glosses import glosses_of
 from hybrid.linguistics.senses.text import Text
 from hybrid.linguistics.vectors import load_vectors, unit
 from tests.toy_resources import NAMES, POINTER, RODENT, write_raganato
@@ -24,8 +26,6 @@ def mice(resources, tmp_path):
     [
         *({"method": name} for name in ["ppr", "ppr-w2w", "se-lesk", "lesk++", "distributional"]),
         {},
-        {"method": "lesk++", "selection": True},
-        {"method": "se-lesk", "selection": True},
     ],
 )
 def test_context_decides(mice, options):
@@ -35,6 +35,15 @@ def test_context_decides(mice, options):
 @pytest.mark.parametrize("method", ["mfs", "static"])
 def test_baselines_ignore_context(mice, method):
     assert set(hybrid.wsd(mice, method=method).values()) == {RODENT}
+
+
+@pytest.mark.parametrize("method", ["se-lesk", "lesk++"])
+def test_selection_keeps_only_chained_words(resources, tmp_path, method):
+    path = write_raganato(tmp_path / "a.xml", "cheese mouse click screen device")
+    assert hybrid.wsd(path, method=method) == {"d0": POINTER}
+    assert hybrid.wsd(path, method=method, selection=True) == {"d0": RODENT}
+    text = Text(read_raganato(path)[0], hybrid.load_wordnet().vocabulary("en"))
+    assert sentence_contexts(text, glosses_of(text.vocabulary), True).indices.tolist() == [0]
 
 
 def test_chance_is_seeded(mice):

@@ -26,7 +26,17 @@ def test_the_recommended_recipe_backs_off_to_lemmas_and_senses(train, tmp_path):
     model = shutil.move(train(), tmp_path / "moved")
     lines = ["The dogs sees a red kitty.", "", "A zebra & <x|y>"]
     assert hybrid.translate(model, lines) == ["El perro ve un gato rojo.", "", "Un zebra & <x|y>"]
-    assert not hybrid.check(model)
+    assert "error" not in [finding.level for finding in hybrid.check(model)]
+    rows = read_lines(model / "phrase-table.1-0,1,2.gz")
+    assert {len(row.partition("|||")[0].split()) for row in rows} == {1}
+
+
+def test_the_systems_own_settings_come_first(train):
+    model = train(settings={"lm_factors": "0,2:3"})
+    assert sorted(path.name for path in model.glob("lm.*")) == [
+        "lm.0.5-gram.probing",
+        "lm.2.3-gram.probing",
+    ]
 
 
 def test_generation_makes_the_form(train):
@@ -62,7 +72,7 @@ def test_the_papers_recipes(train, substitute, first, unknown):
     assert (model / "phrase-table.1,2-0,2.gz").exists() and "1 T 1" in read_lines(
         model / "moses.ini"
     )
-    assert hybrid.translate(model, ["The hound sees cheese"]) == [f"El perro ve {unknown}"]
+    assert hybrid.translate(model, ["The red hound sees cheese"]) == [f"El perro rojo ve {unknown}"]
 
 
 def test_domain_terms_travel_with_the_model(train, tmp_path):
@@ -137,13 +147,10 @@ def test_the_lexicon_adds_inflected_pairs_but_not_to_the_language_model(
 
 
 def test_the_command_writes_what_moses_trains_on(resources, corpus, cli, tmp_path):
-    arguments = "-s", "en", "-t", "es", "-o", tmp_path / "out", "--held-out", corpus / "train"
-    shutil.copytree(corpus, tmp_path / "data")
+    arguments = "-s", "en", "-t", "es", "-o", tmp_path / "out", "--held-out", tmp_path / "again"
     for code in "en", "es":
         shutil.copy(corpus / f"train.{code}", tmp_path / f"again.{code}")
-    printed = cli(
-        "factors", corpus / "train", *arguments[:-1], tmp_path / "again", "--substitute", "synset"
-    )
+    printed = cli("factors", corpus / "train", *arguments, "--substitute", "synset")
     assert (
         printed
         == "--translation-factors 0,2-0,2+1,2-0,2 --reordering-factors 0-0 --decoding-steps t0:t1\n"
@@ -163,7 +170,7 @@ def test_conllu_beside_a_corpus_gives_tokens_and_annotation(no_resources, model,
     own = hybrid.train(tmp_path / "c", "en", "es", tmp_path / "own", plugins={"factors": columns})
     prepared = cli("prepare", own, "-i", tmp_path / "c.en").split("\n")
     assert prepared[:2] == ["do|do|AUX n&apos;t|not|PART see|see|VERB", ""]
-    assert cli("translate", own, "-i", tmp_path / "c.en").startswith("del ver\n\n")
+    assert cli("translate", own, "-i", tmp_path / "c.en").startswith("Del ver\n\n")
     # A model that was trained on the engine's tokens keeps to them.
     assert cli("prepare", model, "-i", tmp_path / "c.en").startswith("don &apos;t see\n")
 

@@ -73,7 +73,7 @@ def test_the_decoder_is_offered_the_choice(files, corpus, tmp_path):
         tmp_path / "out",
     )
     first, second = read_lines(tmp_path / "out/systems/markup/test.hyp")
-    assert "minino" in first and "gato" in second
+    assert first == "Minino viejo" and "gato" in second.lower()
     decoder = hybrid.Decoder.load(tmp_path / "out/systems/table/moses.ini")
     assert "minino viejo" in [each.text for each in decoder.n_best(["old cat"], 10)[0]]
 

@@ -69,8 +69,12 @@ class TableBuilder:
         factors: FactorMap = SURFACE,
         smoothing: Smoothing = "none",
         more_scores: Callable[[Spans, Spans], Array] | None = None,
+        single_words: bool = False,
     ) -> None:
-        """`more_scores` gives further columns for source and target spans of the corpus."""
+        """`more_scores` gives further columns for source and target spans of the corpus.
+
+        With `single_words`, longer sources count towards the scores but get no row.
+        """
         source, target, pairs = self._view(factors)
         lexicon, found, linkage = self._lexicon(factors), self._found, self._linkage
         direct = commonest_linking(pairs, linkage.target, found.target, found.source, self._weights)
@@ -85,7 +89,10 @@ class TableBuilder:
         target_counts = np.bincount(pairs.target, counts)
         spell_source, spell_target = speller(source), speller(target)
 
-        def fields_of(rows: slice) -> list[Strings]:
+        kept = np.flatnonzero(found.source.length[direct] == 1) if single_words else None
+
+        def fields_of(block: slice) -> list[Strings]:
+            rows = block if kept is None else kept[block]
             sources, targets = found.source.take(direct[rows]), found.target.take(direct[rows])
             totals = target_counts[pairs.target[rows]], source_counts[pairs.source[rows]]
             scores = [
@@ -103,7 +110,13 @@ class TableBuilder:
                 number_column(np.column_stack([*totals, counts[rows]])),
             ]
 
-        write_table(path, len(counts), fields_of, self._threads, PHRASE_TABLE_ENDING)
+        write_table(
+            path,
+            len(counts if kept is None else kept),
+            fields_of,
+            self._threads,
+            PHRASE_TABLE_ENDING,
+        )
 
     def write_reordering_table(
         self, path: Path, kind: ReorderingType, factors: FactorMap = SURFACE

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from hybrid.formats.conllu import UNPARSED, Sentence, Token, Word, letters_of
+from hybrid.formats.conllu import ROOT, UNPARSED, Sentence, Token, Word, letters_of
 
 
 def project(sentence: Sentence, forms: Sequence[str]) -> Sentence:
@@ -14,8 +14,8 @@ def project(sentence: Sentence, forms: Sequence[str]) -> Sentence:
     """
     words: list[Word] = []
     multiwords = []
-    moved = {}  # the new position of each old word
-    pieces = {}  # the new head of each word that is a mere piece
+    moved = {ROOT: ROOT}  # the new position of each old word
+    pieces: dict[int, int] = {}  # the new head of each word that is a mere piece
     for old, new in _groups(sentence.tokens, forms):
         start = len(words)
         if len(new) == 1 < len(old):
@@ -30,12 +30,12 @@ def project(sentence: Sentence, forms: Sequence[str]) -> Sentence:
             longest = start + new.index(max(new, key=len))
             moved |= dict.fromkeys(old, longest)
             words += [_piece(sentence.words[main], form) for form in new]
-            words[longest] = sentence.words[main]._replace(form=words[longest].form)
-            words[longest] = words[longest]._replace(lemma=words[longest].form)
+            form = words[longest].form
+            words[longest] = sentence.words[main]._replace(form=form, lemma=form)
             pieces |= {at: longest for at in range(start, len(words)) if at != longest}
     for at, word in enumerate(words):
         if word.head != UNPARSED:
-            words[at] = word._replace(head=pieces.get(at, moved.get(word.head, word.head)))
+            words[at] = word._replace(head=pieces.get(at, moved[word.head]))
     return Sentence(words, multiwords)
 
 

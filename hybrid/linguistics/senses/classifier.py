@@ -146,7 +146,7 @@ def _update(
     weights: Weights,
     target: int,
     at: int,
-    error: float,
+    error: np.float32,
     rates: Array,
 ) -> None:
     for level in range(evidence.classes.shape[1]):

@@ -76,7 +76,7 @@ def _semcor_uses(vocabulary: Vocabulary, senses: Array) -> dict[Passage, list[tu
     examples = cached(_examples, [english.wordnet.version, semcor_version(folder)], english, folder)
     keys, lines = unpack_lines(examples["keys"]), unpack_lines(examples["passages"])
     rows = {vocabulary.keys[sense]: row for row, sense in enumerate(senses.tolist())}
-    offsets, uses = examples["offsets"], defaultdict(list)
+    offsets, uses = examples["offsets"], defaultdict[Passage, list](list)
     for number, line in enumerate(lines):
         own = range(offsets[number], offsets[number + 1])
         found = [(rows[keys[at]], place) for place, at in enumerate(own) if keys[at] in rows]

@@ -104,7 +104,7 @@ class Encoder:
         pieces = self._pieces(batch, padding=True, return_tensors="pt")
         with self._torch.inference_mode():
             layers = self._model(**pieces, output_hidden_states=True).hidden_states
-        states = sum(layers[-_LAYERS_SUMMED:]).numpy()
+        states = self._torch.stack(layers[-_LAYERS_SUMMED:]).sum(dim=0).numpy()
         for row, passage in enumerate(batch):
             owners = np.array([-1 if at is None else at for at in pieces.word_ids(row)])  # type: ignore[attr-defined]
             of_word = (np.array(passage.wanted)[:, None] == owners).astype(np.float32)

@@ -44,7 +44,7 @@ def gather(text: Text, vectors: WordVectors, priors: Array) -> Evidence:
     measures = np.empty((len(rows), 1 + len(_REACHES)), np.float32)
     measures[:, 0] = np.log(text.normalized(priors))
     for column, reach in enumerate(_REACHES, 1):
-        around = unit(sum(_sides(text, topical, lemma_of, documents, reach)))
+        around = unit(np.add(*_sides(text, topical, lemma_of, documents, reach)))
         _dot_rows(around, text.owners, meanings, rows, measures[:, column])
     embedded = vectors.of(forms)[:, :_SIDE_DIMENSIONS].copy()
     sides = _sides(text, embedded, form_of, text.sentence_of, _SIDE_REACH)
@@ -59,7 +59,7 @@ def gather(text: Text, vectors: WordVectors, priors: Array) -> Evidence:
 
 def _collocations(text: Text, forms: Array) -> Array:
     names, part_of = text.encoded(lambda item: item.part or item.form.lower())
-    parts, columns = hash_words(names)[part_of], []
+    parts, columns = hash_words(names)[part_of], list[Array]()
     for hashes, pattern in [
         *((forms, each) for each in _FORMS),
         *((parts, each) for each in _PARTS),
@@ -82,8 +82,10 @@ def _sides(text: Text, vectors: Array, rows: Array, groups: Array, reach: int) -
     sums = [np.empty((len(text.targets), vectors.shape[1]), np.float32) for _ in range(2)]
     for step, found in zip((1, -1), sums, strict=True):
         running = np.zeros(vectors.shape[1], np.float32)
-        ordered = (each[::step].astype(np.int64) for each in (rows, groups, places))
-        _fade(vectors, *ordered, np.float32(0.5 ** (1 / reach)), running, found)
+        order = np.arange(len(rows))[::step].copy()
+        _fade(
+            vectors, rows[order], groups[order], places[order], 0.5 ** (1 / reach), running, found
+        )
     return sums
 
 
@@ -104,7 +106,7 @@ def _fade(
             sums[places[at], dimension] = running[dimension]
         vector = vectors[rows[at]]
         for dimension in range(len(running)):
-            running[dimension] = running[dimension] * rate + vector[dimension]
+            running[dimension] = running[dimension] * np.float32(rate) + vector[dimension]
 
 
 @kernel

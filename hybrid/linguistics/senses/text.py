@@ -59,4 +59,4 @@ class Text:
 
 def _senses(vocabulary: Vocabulary, lemma: str, part: str, form: str) -> tuple[int, int]:
     found = part and (vocabulary.senses(lemma, part) or vocabulary.senses(form, part))
-    return (found.start, len(found)) if found else (0, 0)  # type: ignore[union-attr]
+    return (found.start, len(found)) if found else (0, 0)

@@ -35,7 +35,8 @@ def word_sketch(corpus: Name, word: str) -> Sketch:
 def sketch_links(source: Name, target: Name, dictionary: Name) -> list[Link]:
     """Link the sketches of two CoNLL-U corpora, which need not be parallel."""
     pairs = read_dictionary(Path(dictionary), "source", "target")
-    return list(find_links(*map(sketches_of, map(read_parsed, (source, target))), pairs))  # type: ignore[call-arg]
+    sources, targets = (sketches_of(read_parsed(path)) for path in (source, target))
+    return list(find_links(sources, targets, pairs))
 
 
 def choose_translations(text: Name, links: list[Link]) -> list[tuple[int, int, str, str]]:

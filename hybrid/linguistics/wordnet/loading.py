@@ -27,7 +27,7 @@ _INSTALLED = "wn:"  # starts the name of a lexicon in wn's database
 
 class _Source(NamedTuple):
     language: str
-    place: Name
+    place: str | Path
     version: str
 
 

@@ -54,8 +54,11 @@ def token_words(sentence: Sentence) -> list[Word]:
     """Return a word for each token. Spanish "del" has the lemma de+el and the tag ADP+DET."""
 
     def merged(form: str, words: list[Word]) -> Word:
-        fields = ("+".join(filter(None, (word[at] for word in words))) for at in range(1, 5))
-        return Word(form, *fields)  # type: ignore[arg-type]
+        lemma, upos, xpos, features = (
+            "+".join(filter(None, each))
+            for each in zip(*(word[1:5] for word in words), strict=True)
+        )
+        return Word(form, lemma, upos, xpos, features)
 
     if not sentence.multiwords:
         return sentence.words
@@ -90,7 +93,9 @@ class Factorer:
     ) -> list[str]:
         """Analyses and meanings may be missing if no column needs them."""
         factored = [
-            self._line(line, sentences and sentences[at], meanings and meanings[at])
+            self._line(
+                line, sentences[at] if sentences else None, meanings[at] if meanings else None
+            )
             for at, line in enumerate(lines)
         ]
         self._factored.cache_clear()

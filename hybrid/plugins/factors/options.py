@@ -68,7 +68,7 @@ class FactorOptions(Settings):
 
     def needs(self, side: str) -> set[str]:
         """Return the columns that must be known of a side's words."""
-        needed = {*self.columns(side)}
+        needed: set[str] = {*self.columns(side)}
         if side == "source":
             needed |= {self.substitute, *["synset"] * bool(self.rules)}
         elif "representative-lemma" in self.needs("source"):

@@ -226,4 +226,9 @@ def test_moses_trains_on_factored_corpora(moses, resources, corpus, tmp_path, fa
     (out / "model").mkdir()
     subprocess.run(command, check=True)
     found = run_moses(moses / "bin/moses", out / "model/moses.ini", read_lines(out / "test.en"))
-    assert sum(map(str.__eq__, [each.text for each in found], read_lines(out / "test.es"))) > 25
+    assert (
+        sum(
+            map(str.__eq__, [each.text for each in found], read_lines(out / "test.es"), strict=True)
+        )
+        > 25
+    )
