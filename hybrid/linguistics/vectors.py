@@ -6,14 +6,15 @@ from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import svds
+lazy from scipy.sparse.linalg import svds
 
-from hybrid.core.arrays import Array, owners_of
-from hybrid.core.cache import cached, pack_lines, unpack_lines
+from hybrid.core.arrays import Array, find_sorted, owners_of
+from hybrid.core.cache import cached
 from hybrid.core.errors import InputError
 from hybrid.core.extras import optional
 from hybrid.core.fingerprint import file_fingerprint, fingerprint
 from hybrid.core.sentences import Sentences
+from hybrid.core.strings import hash_words
 from hybrid.formats.text import require_file
 from hybrid.formats.word2vec import read_word2vec
 from hybrid.linguistics.resources import catalogue
@@ -27,13 +28,16 @@ class WordVectors:
     def __init__(self, arrays: Mapping[str, Array], version: str = "") -> None:
         self.version = version
         self._matrix = arrays["matrix"]  # its last row is zero
-        self._rows = dict(zip(unpack_lines(arrays["words"]), arrays["rows"].tolist(), strict=True))
+        self._hashes, self._rows = arrays["hashes"], arrays["rows"]  # sorted; the last row is -1
 
     def of(self, words: Iterable[str]) -> Array:
         """Return a row for each word, in any casing. A phrase has its last word's, or zeros."""
-        get, lower = self._rows.get, (word.lower().replace(" ", "_") for word in words)
-        rows = [get(word, get(word.rpartition("_")[2], -1)) for word in lower]
-        return self._matrix[np.array(rows, np.int64)]
+        lower = [word.lower().replace(" ", "_") for word in words]
+        found = find_sorted(self._hashes, hash_words(lower))
+        missing = np.flatnonzero(found < 0)
+        last = hash_words(lower[at].rpartition("_")[2] for at in missing.tolist())
+        found[missing] = find_sorted(self._hashes, last)
+        return self._matrix[self._rows[found]]
 
 
 def unit(vectors: Array) -> Array:
@@ -78,9 +82,10 @@ def _arrays(named: Iterable[tuple[str, int]], matrix: Array) -> dict[str, Array]
             rows[word.lower()] = row
     centred = unit(matrix) - unit(matrix).mean(axis=0)
     centred = centred @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, ::-1]
+    hashes = hash_words(rows)
     return {
-        "words": pack_lines(rows),
-        "rows": np.array(list(rows.values()), np.int32),
+        "hashes": np.sort(hashes),
+        "rows": np.append(np.array(list(rows.values()), np.int32)[np.argsort(hashes)], -1),
         "matrix": np.vstack([unit(centred), np.zeros(matrix.shape[1])]).astype(np.float32),
     }
 

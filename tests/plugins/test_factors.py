@@ -27,7 +27,7 @@ def test_the_recommended_recipe_backs_off_to_lemmas_and_senses(train, tmp_path):
     lines = ["The dogs sees a red kitty.", "", "A zebra & <x|y>"]
     assert hybrid.translate(model, lines) == ["El perro ve un gato rojo.", "", "Un zebra & <x|y>"]
     assert "error" not in [finding.level for finding in hybrid.check(model)]
-    rows = read_lines(model / "phrase-table.1-0,1,2.gz")
+    rows = read_lines(model / "phrase-table.1-0,1,2,3.gz")
     assert {len(row.partition("|||")[0].split()) for row in rows} == {1}
 
 
@@ -192,7 +192,7 @@ def test_a_glossary_on_a_factored_model(train, tmp_path):
     [
         ({"source": ["lemma"]}, {}, 'must start with "form"'),
         ({"target": ["form"], "backoff": "generation"}, {}, 'needs the column "lemma"'),
-        ({}, {"lm_factors": "0,3"}, "use target factor 3"),
+        ({}, {"lm_factors": "0,4"}, "use target factor 4"),
         ({}, {"decoding_graph_backoff": "0 1"}, "a number for each of the 1 paths"),
         ({"terms": "absent.tsv"}, {}, "no such file"),
     ],

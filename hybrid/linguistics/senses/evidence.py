@@ -4,15 +4,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from hybrid.core.arrays import Array
+from hybrid.core.cache import cached
 from hybrid.core.kernels import kernel
 from hybrid.core.strings import extend_key, hash_words
 from hybrid.linguistics.senses.glosses import glosses_of
 from hybrid.linguistics.senses.text import Text
 from hybrid.linguistics.vectors import WordVectors, unit
-from hybrid.linguistics.wordnet.model import Vocabulary, Wordnet
+from hybrid.linguistics.wordnet.model import Vocabulary
 
 # Collocations, as offsets from the target. They read forms, or else parts of speech.
 _FORMS = [(0,), (-1,), (1,), (-2,), (2,), (-2, -1), (1, 2), (-1, 1), (0, 1), (-1, 0)]
@@ -39,17 +39,16 @@ def gather(text: Text, vectors: WordVectors, priors: Array) -> Evidence:
     columns = glosses.columns(lemmas)
     topical = vectors.of(lemmas) * (glosses.rarities[columns] * (columns >= 0))[:, None]
     documents = text.document_of[text.sentence_of]
-    synsets, rows = np.unique(text.synsets, return_inverse=True)
-    meanings = _meanings(text.vocabulary, vectors, synsets)
-    measures = np.empty((len(rows), 1 + len(_REACHES)), np.float32)
+    known = _synset_evidence(text.vocabulary, vectors)
+    measures = np.empty((len(text.synsets), 1 + len(_REACHES)), np.float32)
     measures[:, 0] = np.log(text.normalized(priors))
     for column, reach in enumerate(_REACHES, 1):
         around = unit(np.add(*_sides(text, topical, lemma_of, documents, reach)))
-        _dot_rows(around, text.owners, meanings, rows, measures[:, column])
+        _dot_rows(around, text.owners, known["meanings"], text.synsets, measures[:, column])
     embedded = vectors.of(forms)[:, :_SIDE_DIMENSIONS].copy()
     sides = _sides(text, embedded, form_of, text.sentence_of, _SIDE_REACH)
     contexts = np.hstack([unit(each) for each in (*sides, around[:, :_SIDE_DIMENSIONS])])
-    classes = _classes(text.vocabulary.wordnet)[text.synsets]
+    classes = known["classes"][text.synsets]
     entries = extend_key(classes[:, 0], hash_words(lemmas)[lemma_of[text.targets]][text.owners])
     collocations = _collocations(text, hash_words(forms)[form_of])
     return Evidence(
@@ -116,23 +115,20 @@ def _dot_rows(left: Array, left_rows: Array, right: Array, right_rows: Array, do
 
 
 @lru_cache(2)
-def _gloss_words(vocabulary: Vocabulary, vectors: WordVectors) -> Array:
-    glosses = glosses_of(vocabulary)
-    return vectors.of(glosses.words) * glosses.rarities[:, None]
+def _synset_evidence(vocabulary: Vocabulary, vectors: WordVectors) -> dict[str, Array]:
+    key = vocabulary.wordnet.version, vocabulary.language, vectors.version
+    return cached(_compile, key, vocabulary, vectors)
 
 
-def _meanings(vocabulary: Vocabulary, vectors: WordVectors, synsets: Array) -> Array:
-    glosses, words = glosses_of(vocabulary), _gloss_words(vocabulary, vectors)
-    links = glosses.related[synsets]
-    related, columns = np.unique(links.indices, return_inverse=True)
-    links = csr_array((links.data, columns, links.indptr), (len(synsets), len(related)))
-    around = unit(links @ unit(glosses.whole[related] @ words))
-    return unit(unit(glosses.whole[synsets] @ words) + _RELATED_WEIGHT * around).astype(np.float32)
-
-
-@lru_cache(2)
-def _classes(wordnet: Wordnet) -> Array:
-    """Hash each synset, its hypernym and its supersense. Names outlast a change of numbering."""
+def _compile(vocabulary: Vocabulary, vectors: WordVectors) -> dict[str, Array]:
+    """Embed each synset's gloss with those of its neighbours. Hash it, its hypernym and its
+    supersense by name, since an extended wordnet must find the same weights."""
+    wordnet, glosses = vocabulary.wordnet, glosses_of(vocabulary)
+    own = unit(glosses.whole @ (vectors.of(glosses.words) * glosses.rarities[:, None]))
+    meanings = unit(own + _RELATED_WEIGHT * unit(glosses.related @ own))
     names = hash_words(wordnet.names)
     above = extend_key(names[wordnet.hypernyms], np.ones_like(names))
-    return np.column_stack([names, above, hash_words(wordnet.supersenses)])
+    return {
+        "meanings": meanings.astype(np.float32),
+        "classes": np.column_stack([names, above, hash_words(wordnet.supersenses)]),
+    }

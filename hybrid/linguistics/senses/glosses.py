@@ -38,7 +38,7 @@ class Glosses:
         """Each synset's neighbours, without itself and its antonyms."""
         links = self._wordnet.relations(but=["antonym"])
         links = (links + links.T).sign()
-        return links - links.multiply(eye_array(links.shape[0]))
+        return links - links.multiply(eye_array(links.shape[0], dtype=np.float32))
 
     @cached_property
     def rarities(self) -> Array:

@@ -9,10 +9,10 @@ from pydantic import model_validator
 from hybrid.core.arrays import Array
 from hybrid.core.errors import InputError
 from hybrid.core.validation import Settings
-from hybrid.linguistics.senses import classifier, encoder, lesk, pagerank
-from hybrid.linguistics.senses.encoding import encoder_named
 from hybrid.linguistics.senses.text import Text
 from hybrid.linguistics.vectors import WordVectors, load_vectors
+lazy from hybrid.linguistics.senses import classifier, encoder, lesk, pagerank
+lazy from hybrid.linguistics.senses.encoding import encoder_named
 
 Method = Literal[
     "classifier",

@@ -20,7 +20,7 @@ MOSES_FACTORS = 4  # on a side, unless Moses is compiled for more
 _PAPER: dict[str, list[Column]] = {side: ["form", "lemma", "pos"] for side in ("source", "target")}
 _RECOMMENDED: dict[str, list[Column]] = {
     "source": ["form", "lemma", "representative-lemma"],
-    "target": ["form", "lemma", "class"],
+    "target": ["form", "lemma", "class", "morphology"],
 }
 _BACKOFF_COLUMNS = ("lemma", "representative-lemma", "synset")
 _ORDERS = {"class": 6, "pos": 6, "morphology": 6, "supersense": 6}  # few symbols allow long n-grams
