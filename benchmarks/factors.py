@@ -46,8 +46,7 @@ def main(data: Path, source: str, target: str, /, *, work: Path, runs: int = 3) 
             system: sorted(Path(work, "out/systems", system).glob(f"{name}*.hyp"))
             for system in ("without-senses", "recommended")
         }
-        named = [f"{system}={','.join(map(str, paths))}" for system, paths in outputs.items()]
-        compared = hybrid.evaluate([references[name]], named, target=target)
+        compared = hybrid.evaluate([references[name]], outputs, target=target)
         print(f"{name:12}senses alone    p {compared['systems']['recommended']['p_value']:.3f}")
 
 

@@ -44,7 +44,7 @@ def accuracy(data: Path, /, *methods: str) -> None:
 
 @app.command
 def speed(file: Path, /, *options: str, work: Path, command: str = "wsd", repeats: int = 3) -> None:
-    """Time `hybrid COMMAND FILE OPTIONS`, after a run that fills the caches. Put -- before options."""
+    """Time `hybrid COMMAND FILE OPTIONS`, with full caches. Put -- before the options."""
     work.mkdir(parents=True, exist_ok=True)
     arguments = sys.executable, "-m", "hybrid", command, file, *options
     runs = [measure(*arguments, log=work / "log", stdout=work / "out") for _ in range(repeats + 1)]
