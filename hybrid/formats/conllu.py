@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybrid.core.errors import InputError
-from hybrid.formats.text import COMPRESSIONS, UTF8, read_lines, without_compression
+from hybrid.formats.text import COMPRESSIONS, UTF8, read_records, without_compression
 
 ROOT, UNPARSED = -1, -2  # heads that are no word
 _COLUMNS = 10
@@ -62,7 +62,7 @@ def conllu_beside(text: Path) -> Path | None:
 
 
 def read_conllu(path: Path, encoding: str = UTF8) -> list[Sentence]:
-    return parse_conllu(read_lines(path, encoding), str(path))
+    return parse_conllu(read_records(path, encoding), str(path))
 
 
 def parse_conllu(lines: Iterable[str], name: str) -> list[Sentence]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from hybrid.core.errors import InputError
 from hybrid.formats.glossary import read_glossary
-from hybrid.formats.text import UTF8, read_lines, require_file, without_compression
+from hybrid.formats.text import UTF8, read_records, require_file, without_compression
 from hybrid.formats.word_tables import read_lexical_table
 from hybrid.formats.xml_file import read_xml
 
@@ -52,7 +52,7 @@ def _read_dictd(stem: Path) -> Iterator[tuple[str, str]]:
         raise InputError(
             f"{content}: the compressed file is damaged ({error}); restore it"
         ) from None
-    for number, line in enumerate(read_lines(index), 1):
+    for number, line in enumerate(read_records(index), 1):
         try:
             key, start, size = line.split("\t")[:3]
             first, *rest = text[(at := _number(start)) : at + _number(size)].decode().split("\n")

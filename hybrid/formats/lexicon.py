@@ -1,5 +1,6 @@
 """What every wordnet format is read into."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -32,4 +33,4 @@ class Lexicon:
 
 
 def spelt_as_lemma(text: str) -> str:
-    return "_".join(text.split())
+    return "_".join(unicodedata.normalize("NFC", text).split())

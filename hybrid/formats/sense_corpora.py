@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from hybrid.core.errors import InputError
-from hybrid.formats.text import read_lines
+from hybrid.formats.text import read_records
 from hybrid.formats.wordnet_database import PART_OF_KEY, POSITION
 from hybrid.formats.xml_file import read_xml
 
@@ -60,7 +60,7 @@ def _items(sentence: Element, path: Path) -> Iterator[Item]:
 
 def read_keys(path: Path) -> dict[str, list[str]]:
     keys: dict[str, list[str]] = {}
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(read_records(path), 1):
         if len(fields := line.split()) == 1:
             raise InputError(f"{path}:{number}: expected an instance's id and its sense keys")
         keys |= dict.fromkeys(fields[:1], fields[1:])

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from hybrid.core.errors import InputError
-from hybrid.formats.text import read_lines
+from hybrid.formats.text import read_records
 
 Row = tuple[int, list[str]]  # its line, and its cells
 
@@ -21,9 +21,7 @@ def read_rows(path: Path, encoding: str) -> list[Row]:
 
 def read_cells(path: Path, encoding: str) -> list[Row]:
     """Return every row as it is, less the columns that hold nothing, not even a heading."""
-    lines = read_lines(path, encoding)
-    if len(lines) == 1 and "\r" in lines[0]:
-        raise InputError(f"{path}:1: its lines end in a lone CR; save it with LF or CRLF")
+    lines = read_records(path, encoding)
     rows = _csv_rows(lines, path) if ".csv" in path.name.lower() else _tsv_rows(lines)
     used = {at for _, row in rows for at, cell in enumerate(row) if cell.strip()}
     return [(line, [cell for at, cell in enumerate(row) if at in used]) for line, row in rows]

@@ -50,10 +50,16 @@ def _rows(path: Path, languages: Sequence[str]) -> Iterator[Concept]:
     names = dict(zip(("source", "target"), languages, strict=False))
     names |= dict(zip(("term", "translation"), languages, strict=False))
     first = [names.get(cell.lower(), base_language(cell)) for cell in rows[0][1]] if rows else []
-    has_heading = languages[0] in first
+    has_heading = bool(first) and (languages[0] in first or {*first} <= {*languages, *_DETAILS})
     for number, row in rows[has_heading:]:
-        cells = zip(first if has_heading else languages, row, strict=False)
-        known = {key: cell for key, cell in cells if cell and key in (*languages, *_DETAILS)}
+        cells = dict(zip(first if has_heading else languages, row, strict=False))
+        known = {key: cells[key] for key in (*languages, *_DETAILS) if cells.get(key)}
+        is_unsplit = len(row) == 1 and re.search("[,;]", row[0])
+        if not has_heading and (len(known) < len(languages) or is_unsplit):
+            raise InputError(
+                f"{path}:{number}: expected a term in {' and one in '.join(languages)}; separate "
+                "columns with a tab, or in a .csv file with a comma, or name them in a first row"
+            )
         yield _concept(f"{path}:{number}", known)
 
 

@@ -90,6 +90,14 @@ def read_lines(path: Path, encoding: str = UTF8) -> list[str]:
         return list(chain.from_iterable(stream_lines(stream, str(path), encoding)))
 
 
+def read_records(path: Path, encoding: str = UTF8) -> list[str]:
+    """Read a file of rows, which would otherwise be one long row if lone CRs ended them."""
+    lines = read_lines(path, encoding)
+    if len(lines) == 1 and "\r" in lines[0]:
+        raise InputError(f"{path}:1: its lines end in a lone CR; save it with LF or CRLF")
+    return lines
+
+
 def encode_lines(lines: Iterable[str]) -> bytes:
     return "\n".join(chain(lines, [""])).encode()
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from hybrid.core.errors import ModelError
-from hybrid.formats.text import read_lines, write_lines
+from hybrid.formats.text import read_records, write_lines
 
 
 def read_word_map(path: Path) -> dict[str, str]:
     found = {}
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(read_records(path), 1):
         key, _, value = line.rpartition("\t")
         if key and len(value.split()) == 1 and "|" not in value:
             found[key] = value.strip()

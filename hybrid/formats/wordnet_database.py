@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hybrid.core.errors import InputError
 from hybrid.formats.lexicon import Lexicon, Sense, Synset
-from hybrid.formats.text import read_lines, require_file
+from hybrid.formats.text import read_records, require_file
 
 _PARTS = {"adj": "a", "adv": "r", "verb": "v", "noun": "n"}  # in the interlingual index's order
 PART_OF_KEY = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
@@ -50,7 +50,7 @@ def read_database(folder: Path) -> Lexicon:
     rows = [
         (file, number, line, part)
         for file, part in zip(data, _PARTS.values(), strict=True)
-        for number, line in enumerate(read_lines(file), 1)
+        for number, line in enumerate(read_records(file), 1)
         if line.strip() and not line.startswith(" ")  # the licence is indented
     ]
     names = _names([(line[:8], part) for _, _, line, part in rows])
@@ -64,7 +64,7 @@ def read_database(folder: Path) -> Lexicon:
         lexicon.synsets[synset.name] = synset
         spellings |= {(lemma.lower(), synset.name): lemma for lemma in reversed(lemmas)}
     ranked = []
-    for number, line in enumerate(read_lines(index), 1):
+    for number, line in enumerate(read_records(index), 1):
         try:
             key, offset, rank, frequency = line.split()
             lemma, _, code = key.partition("%")

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from hybrid.core.errors import InputError
 from hybrid.formats.lexicon import Lexicon, Sense, Synset, spelt_as_lemma
-from hybrid.formats.text import read_lines
+from hybrid.formats.text import read_records
 
 _SYNSET = re.compile(r"\d{8}-[nvars]")
 
 
 def read_tab(path: Path, language: str) -> Lexicon:
     lexicon = Lexicon(str(path), language)
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(read_records(path), 1):
         if not line.strip() or line.startswith("#"):
             continue
         name, *fields = map(str.strip, line.split("\t"))

@@ -10,7 +10,7 @@ from filelock import FileLock
 import hybrid
 from hybrid.experiment.config import read_experiment
 from hybrid.formats.text import read_lines, write_lines
-from tests.toy import write_experiment, write_factored
+from tests.toy import edit, write_experiment, write_factored
 
 CONFIGS = Path(__file__).parents[2] / "moses_configs"
 ONE = "[systems.base]\npreset = 'moses'\ntuning_iterations = 2\n"
@@ -127,6 +127,17 @@ def test_the_factored_recipes_run(corpus, tmp_path):
 def test_the_other_recipes_are_valid(corpus, tmp_path, name):
     shutil.copytree(corpus, tmp_path / "data")
     assert len(read_experiment(Path(shutil.copy(CONFIGS / name, tmp_path)))[1]) == 2
+
+
+@pytest.mark.parametrize("name", ["exp-a.toml", "exp-b.toml", "exp-c.toml", "factors.toml"])
+def test_the_sense_recipes_run(resources, corpus, tmp_path, name):
+    (tmp_path / "data").mkdir()
+    for path in corpus.iterdir():
+        shutil.copy(path, tmp_path / "data")
+    write_lines(tmp_path / "data/terms.tsv", ["book\tlibro"])
+    edit(Path(shutil.copy(CONFIGS / name, tmp_path)), 'target = "bg"', 'target = "es"')
+    results = hybrid.run(tmp_path / name, tmp_path / "out")
+    assert all(scores["bleu"] > 85 for scores in results["systems"].values())
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def test_a_lexicon_of_wns_database(resources, tmp_path):
 
 
 def test_a_term_list(resources, tmp_path):
-    rows = ["en\tes\tsynset\thypernym", "touch screen\tpantalla táctil", "cat\tgato"]
+    rows = ["en\tes\tsynset\thypernym", "touch screen\tpantalla ta\u0301ctil", "cat\tgato"]
     rows += [f"mouse\tmouse\t{NAMES['pointer']}", "dog\tpinza\t\tdevice"]
     write_lines(tmp_path / "terms.tsv", rows)
     wordnet = hybrid.load_wordnet(["en", "es"], terms=[tmp_path / "terms.tsv"])
@@ -96,6 +96,8 @@ def test_an_ontology(resources, tmp_path):
     [
         ("t.tsv", ["en\tsynset", "x\t99999999-n"], "t.tsv:2: the wordnet has no synset"),
         ("t.tsv", ["en\tpos", "x\tthing"], "t.tsv:2: the part of speech"),
+        ("t.tsv", ["cat", "dog;animal"], "t.tsv:2: expected a term in en"),
+        ("t.tsv", ["cat\rdog\r"], "lone CR"),
         ("t.tsv", [], "holds no term"),
         ("t.ttl", ["not turtle"], "not RDF"),
     ],
