@@ -11,6 +11,7 @@ from hybrid.core.errors import InputError
 from hybrid.formats.text import COMPRESSIONS, UTF8, read_records, without_compression
 
 ROOT, UNPARSED = -1, -2  # heads that are no word
+MOST_TOKENS = 10_000  # in a sentence that is to be analysed
 _COLUMNS = 10
 _ENTITY = re.compile(r"\bNER=([BI]-[^|]+)")
 _UNWRITTEN = dict.fromkeys([*range(33), 0x7F, 0xFEFF])  # what preparation drops

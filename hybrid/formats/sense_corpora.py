@@ -6,6 +6,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from hybrid.core.errors import InputError
+from hybrid.formats.conllu import MOST_TOKENS
 from hybrid.formats.text import read_records
 from hybrid.formats.wordnet_database import PART_OF_KEY, POSITION
 from hybrid.formats.xml_file import read_xml
@@ -46,6 +47,10 @@ def read_raganato(path: Path) -> tuple[list[Document], str | None]:
 
 
 def _items(sentence: Element, path: Path) -> Iterator[Item]:
+    if len(sentence) > MOST_TOKENS:
+        raise InputError(
+            f"{path}: sentence {sentence.get('id')} has over {MOST_TOKENS} words; split it"
+        )
     for word in sentence:
         form, label = " ".join((word.text or "").split()), word.get("id", "").strip()
         if word.tag == "instance" and len(label.split()) != 1:

@@ -11,7 +11,7 @@ from joblib import Parallel, delayed
 from hybrid.core import progress
 from hybrid.core.errors import InputError
 from hybrid.core.fingerprint import file_fingerprint
-from hybrid.formats.conllu import Sentence
+from hybrid.formats.conllu import MOST_TOKENS, Sentence
 from hybrid.formats.languages import base_language
 from hybrid.linguistics.analysis import with_simplemma, with_spacy, with_udpipe
 from hybrid.linguistics.resources import catalogue
@@ -20,7 +20,6 @@ Kind = Literal["auto", "spacy", "udpipe", "simplemma"]
 Depth = Literal["tags", "dependencies", "entities"]  # each includes those before it
 type Tokens = Sequence[str]
 
-MOST_TOKENS = 10_000  # in a line
 _BATCH = 500  # lines
 _WORTH_A_PROCESS = 25_000  # words; starting one takes as long as tagging about this many
 

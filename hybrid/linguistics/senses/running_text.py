@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import batched
 
 from hybrid.formats.conllu import Sentence, Word
 from hybrid.formats.sense_corpora import ANY_PART, PARTS, Item
@@ -10,6 +11,8 @@ from hybrid.linguistics.senses.text import Text
 from hybrid.linguistics.wordnet.model import Vocabulary
 
 _LONGEST_COMPOUND = 4
+_LINES_AT_ONCE = 2000  # the methods with vectors need some kilobytes for each word
+_LINES_FOR_PAGERANK = 200_000  # whose cost is for each distinct word of a batch
 
 
 def senses_of_words(
@@ -32,7 +35,11 @@ def senses_of_words(
                 return Item(word.form, compound, "n", "target")
         return Item(word.form, lemma, part, part and "target")
 
-    items = [[item(each.words, at) for at in range(len(each.words))] for each in sentences]
-    text = Text([[sentence] for sentence in items], vocabulary)
-    senses = iter(disambiguate(text, settings, threads).tolist())
-    return [[next(senses) for _ in sentence] for sentence in items]
+    found: list[list[int]] = []
+    size = _LINES_FOR_PAGERANK if settings.method.startswith("ppr") else _LINES_AT_ONCE
+    for batch in batched(sentences, size, strict=False):
+        items = [[item(each.words, at) for at in range(len(each.words))] for each in batch]
+        text = Text([[sentence] for sentence in items], vocabulary)
+        senses = iter(disambiguate(text, settings, threads).tolist())
+        found += ([next(senses) for _ in sentence] for sentence in items)
+    return found
