@@ -27,7 +27,9 @@ lazy from hybrid.experiment.factoring import write_factors
 lazy from hybrid.experiment.running import run
 lazy from hybrid.experiment.training import train
 lazy from hybrid.linguistics.resources.getting import get_resources, list_resources
+lazy from hybrid.linguistics.roles.files import label_roles, score_roles, train_roles
 lazy from hybrid.linguistics.sketches.files import choose_translations, sketch_links, word_sketch
+lazy from hybrid.linguistics.trees.treebank import read_treebank
 lazy from hybrid.linguistics.wordnet.loading import load_wordnet
 lazy from hybrid.plugins.sketches.table import sketch_table
 lazy from hybrid.system.adding import add_table
@@ -37,6 +39,14 @@ lazy from hybrid.system.explaining import explain
 lazy from hybrid.system.preparation import prepare
 lazy from hybrid.system.second_table import chimera_table
 lazy from hybrid.system.translator import Translator, load, translate
+lazy from hybrid.system.tree_aligning import (
+    align_trees,
+    draw_trees,
+    project_roles,
+    read_aligned_trees,
+    score_trees,
+    train_tree_aligner,
+)
 lazy from hybrid.system.tuning import tune
 
 __all__ = [
@@ -46,12 +56,14 @@ __all__ = [
     "Translator",
     "add_table",
     "align",
+    "align_trees",
     "annotate",
     "check",
     "chimera_table",
     "choose_translations",
     "consolidate",
     "decode",
+    "draw_trees",
     "evaluate",
     "evaluate_retrieval",
     "explain",
@@ -60,18 +72,24 @@ __all__ = [
     "filter_model",
     "filter_table",
     "get_resources",
+    "label_roles",
     "list_resources",
     "load",
     "load_wordnet",
     "merge_tables",
     "prepare",
+    "project_roles",
     "prune_table",
     "rank_by_judgements",
+    "read_aligned_trees",
     "read_suite",
+    "read_treebank",
     "run",
     "run_suite",
     "score_extract",
+    "score_roles",
     "score_senses",
+    "score_trees",
     "sketch_links",
     "sketch_table",
     "tag_senses",
@@ -79,6 +97,8 @@ __all__ = [
     "train_lexicon",
     "train_lm",
     "train_reordering",
+    "train_roles",
+    "train_tree_aligner",
     "translate",
     "tune",
     "word_sketch",

@@ -24,12 +24,14 @@ from hybrid.cli import (
     lm,
     prepare,
     resources,
+    roles,
     run,
     sketches,
     suite,
     tables,
     train,
     translate,
+    trees,
     tune,
     wsd,
 )
@@ -51,6 +53,8 @@ app.command(factors.factors)
 app.command(prepare.prepare)
 app.command(resources.app)
 app.command(sketches.app)
+app.command(roles.app)
+app.command(trees.app)
 app.command(wsd.wsd)
 app.command(check.check)
 app.command(chimera.chimera)

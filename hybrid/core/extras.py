@@ -11,6 +11,8 @@ _EXTRAS = {
     "ufal": "udpipe",
     "wn": "wordnets",
     "rdflib": "wordnets",
+    "lightgbm": "trees",
+    "sklearn": "trees",
     "torch": "neural",
     "transformers": "neural",
 }

@@ -34,6 +34,11 @@ class Word(NamedTuple):
         """Its lemma, or else its form, in lower case."""
         return (self.lemma or self.form).lower()
 
+    @property
+    def token(self) -> str:
+        """Its form in lower case, as one word."""
+        return "_".join(self.form.lower().split()) or "_"
+
 
 class Token(NamedTuple):
     """What is written. Spanish "del" is one token and two words."""

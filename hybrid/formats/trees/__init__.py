@@ -1,0 +1,1 @@
+"""Treebanks, their semantic roles, and the links between two of them."""

@@ -1,0 +1,1 @@
+"""Semantic predicates and roles."""

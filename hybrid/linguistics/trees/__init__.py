@@ -1,0 +1,1 @@
+"""Syntax trees: completing them, and what follows from their shape."""
