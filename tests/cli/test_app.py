@@ -30,6 +30,8 @@ COMMANDS = [
     "resources get",
     "sketches links",
     "wsd",
+    "roles label",
+    "trees align",
 ]
 
 

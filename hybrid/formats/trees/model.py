@@ -59,7 +59,7 @@ def malformed(path: object, name: str, cause: str) -> InputError:
 def in_order(
     leaves: Sequence[Node], phrases: Sequence[Node], path: object, name: str
 ) -> list[Node]:
-    """Return a tree's nodes. Parents are given as places in `phrases`. Empty phrases are dropped."""
+    """Return a tree's nodes. Parents are places in `phrases`. Empty phrases are dropped."""
     if not leaves:
         raise malformed(path, name, "it has no words")
     waiting, is_used = [0] * len(phrases), [False] * (len(phrases) + 1)  # the last is ROOT's

@@ -15,8 +15,8 @@ _CLIMB = 4  # ancestors of a predicate whose dependents may be its roles
 # A feature joins some facts. Those of the predicate start with p, and the candidate's with a.
 PREDICATE_FEATURES = (
     "upos, xpos, relation, lemma, form, lemma upos, lemma relation, upos relation, upos suffix, "
-    "upos ending, xpos frame, lemma frame, lemma marker, lemma head_lemma, upos head_upos relation, "
-    "lemma object, lemma particle, upos previous, upos next"
+    "upos ending, xpos frame, lemma frame, lemma marker, lemma head_lemma, "
+    "upos head_upos relation, lemma object, lemma particle, upos previous, upos next"
 )
 ROLE_FEATURES = (
     "path, path p.voice, path p.upos, path side p.voice, path p.lemma, path p.name, "
@@ -27,9 +27,9 @@ ROLE_FEATURES = (
     "path a.suffix, path a.frame, path a.first, path p.marker, path p.particle p.lemma, "
     "path a.head_lemma a.marker side, path a.object a.marker, path p.object a.marker, "
     "steps a.relation, steps a.relation p.subject, steps a.relation p.voice, steps a.lemma, "
-    "steps a.upos side, steps a.marker, steps a.first, steps a.relation p.name, steps a.marker p.name, "
-    "steps a.form, p.name, p.lemma side, p.name a.upos side, a.lemma, a.lemma a.relation, "
-    "a.marker a.upos, p.relation a.relation steps, p.upos a.relation steps"
+    "steps a.upos side, steps a.marker, steps a.first, steps a.relation p.name, "
+    "steps a.marker p.name, steps a.form, p.name, p.lemma side, p.name a.upos side, a.lemma, "
+    "a.lemma a.relation, a.marker a.upos, p.relation a.relation steps, p.upos a.relation steps"
 )
 
 

@@ -102,7 +102,7 @@ def score_roles(
 ) -> dict[str, Accuracy]:
     """Score a file against `gold`, whose roles may be in a second file, `roles`.
 
-    A role is right if its predicate's word, its label and its head are; with `spans`, all its words.
+    A role is right if its predicate, label and head are; with `spans`, all its words.
     """
     wanted, found = read_treebank(gold, roles=roles), read_treebank(labelled)
     require_same_words(wanted, found, gold, labelled)
@@ -119,7 +119,7 @@ def score_roles(
 def compare_roles(
     wanted: Sequence[Tree], found: Sequence[Tree], inventory: Inventory, spans: bool = False
 ) -> dict[str, Accuracy]:
-    """Return the scores of "labelled" and "unlabelled" roles, of "predicates", and of each label."""
+    """Score "labelled" and "unlabelled" roles, "predicates", and each label."""
 
     def facts(tree: Tree) -> Iterator[tuple]:
         for predicate in (with_role_words(tree) if spans else tree).predicates or ():

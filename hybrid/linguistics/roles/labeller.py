@@ -16,7 +16,6 @@ from hybrid.linguistics.roles.evidence import PREDICATE_FEATURES, Forest, Pairs,
 from hybrid.linguistics.roles.linear import Classifier
 
 _PREDICATE_COST, _ROLE_COST = 0.1, 0.05
-_NO_ROLE_HANDICAP = 0.2  # each class is trained against the rest, which makes the roles timid
 NUMBERED = re.compile(r"A(RG)?\d")  # a predicate has at most one of each
 _TREES_AT_ONCE = 2000
 
@@ -136,7 +135,6 @@ class Labeller(NamedTuple):
     def _roles(self, pairs: Pairs) -> Iterator[tuple[int, int, str]]:
         """The surest come first. A numbered role that is taken gives way to the next best label."""
         labels, scores = self.roles.classes.tolist(), self.roles.scores(pairs.features)
-        scores[:, self.roles.classes == ""] -= _NO_ROLE_HANDICAP
         is_numbered = [bool(NUMBERED.fullmatch(label)) for label in labels]
         rows = np.flatnonzero(self.roles.classes[scores.argmax(axis=1)] != "")
         rows = rows[np.argsort(-scores[rows].max(axis=1), kind="stable")]

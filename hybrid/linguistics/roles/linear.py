@@ -24,7 +24,7 @@ class Classifier(NamedTuple):
         classes = np.unique(answers)
         weights = np.zeros((len(features) + 2, len(classes)), np.float32)
         if len(classes) > 1:
-            model = svm.LinearSVC(C=cost, dual=True, random_state=0, max_iter=5000, tol=0.01)
+            model = svm.LinearSVC(C=cost, dual=True, random_state=0, max_iter=5000, tol=0.1)
             model.fit(_matrix(columns.reshape(rows.shape), len(features)), answers)
             weights[:-2, -len(model.coef_) :], weights[-1, -len(model.coef_) :] = (
                 model.coef_.T,

@@ -47,9 +47,11 @@ class _Layout:
                 f' <tspan class="role">{attribute(role)}</tspan>' if role else ""
             )
             place = {"x": across[at], "y": down[at] + 4 + direction * _LINE * (at < shape.size)}
-            yield f"{start_tag('text', place)}{label}<title>{attribute(f'{shape.tree.node_id(at)} {node.relation}')}</title></text>"
+            title = attribute(f"{shape.tree.node_id(at)} {node.relation}")
+            yield f"{start_tag('text', place)}{label}<title>{title}</title></text>"
         for at, word in enumerate(shape.tree.words):
-            yield f"{start_tag('text', {'class': 'word', 'x': across[at], 'y': base + 4})}{attribute(word.form)}</text>"
+            opening = start_tag("text", {"class": "word", "x": across[at], "y": base + 4})
+            yield f"{opening}{attribute(word.form)}</text>"
 
 
 def _drawing(pair: TreePair, top: int) -> tuple[list[str], int, int]:

@@ -86,7 +86,7 @@ def _best_chances(given: Array, chances: Array, best: Array) -> None:
 
 
 def compare(pairs: Sequence[TreePair], lexicon: Path | None = None) -> Iterator[Comparison]:
-    """Without a `lexicon`, a lex.f2e with its lex.e2f beside it, chances come from the word links."""
+    """`lexicon` is a lex.f2e beside its lex.e2f. Without it, chances come from the word links."""
     source, target = (
         Sentences.encode(" ".join([*(word.token for word in tree.words), _NULL]) for tree in trees)
         for trees in ([pair.source for pair in pairs], [pair.target for pair in pairs])

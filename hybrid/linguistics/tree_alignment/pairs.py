@@ -42,7 +42,8 @@ def pair_up(sources: list[Tree], targets: list[Tree], *names: object) -> list[Tr
         return [TreePair(lines[0][line], lines[1][line]) for line in shared]
     if len(sources) != len(targets):
         raise InputError(
-            f"{names[0]} has {len(sources)} trees but {names[1]} has {len(targets)}; they must match"
+            f"{names[0]} has {len(sources)} trees but {names[1]} has {len(targets)}; "
+            "they must match"
         )
     return list(map(TreePair, sources, targets, strict=True))
 

@@ -19,7 +19,7 @@ from hybrid.linguistics.tree_alignment.pairs import Link, compatible
 
 FORMAT = "hybrid tree aligner 1"
 _PURPOSE = "the trained tree aligner"
-_LEAST_CHANCE = 0.3
+_LEAST_CHANCE = 0.35
 _SURE = 0.7
 _PAIRS_AT_ONCE = 500
 _ROUNDS = 400

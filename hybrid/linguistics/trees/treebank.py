@@ -50,7 +50,8 @@ def _with_roles_of(tree: Tree, other: Tree) -> Tree:
 def require_same_words(first: list[Tree], second: list[Tree], *names: Name) -> None:
     if len(first) != len(second):
         raise InputError(
-            f"{names[0]} has {len(first)} sentences but {names[1]} has {len(second)}; they must match"
+            f"{names[0]} has {len(first)} sentences but {names[1]} has {len(second)}; "
+            "they must match"
         )
     for own, other in zip(first, second, strict=True):
         if len(own.words) != len(other.words):
