@@ -47,7 +47,7 @@ def main(data: Path, source: str, target: str, /, *, work: Path, runs: int = 3) 
             for system in ("without-senses", "recommended")
         }
         compared = hybrid.evaluate([references[name]], outputs, target=target)
-        print(f"{name:12}senses alone    p {compared['systems']['recommended']['p_value']:.3f}")
+        print(f"{name:12}senses alone    p {compared.systems['recommended']['p_value']:.3f}")
 
 
 def write_terms(training: CorpusFiles, path: Path) -> None:

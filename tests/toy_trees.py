@@ -25,9 +25,9 @@ def random_tree(seed):
 
 
 def sentence_pair(rng):
-    """Return both sides with their roles, and Pharaoh links. What `breaks` alone is an ARG1."""
+    """Return both sides with their roles, and Pharaoh links. What `breaks` is an ARG1."""
     verb = rng.choice(list(VERBS))
-    has_object = verb != "breaks" or rng.random() < 0.5
+    has_object = verb != "breaks"
     subject, other = ([rng.choice(list(each)) for each in (ADJECTIVES, NOUNS)] for _ in range(2))
     first = "ARG0" if has_object else "ARG1"
     source = [(subject[0], "ADJ/2/amod", "_"), (subject[1], "NOUN/3/nsubj", first)]

@@ -61,8 +61,10 @@ def _linked(pairs: list[TreePair], word_links: Name | None, threads: int) -> lis
         Sentences.encode(" ".join(word.token for word in tree.words) for tree in trees)
         for trees in ([pair.source for pair in pairs], [pair.target for pair in pairs])
     )
-    known = [] if len(pairs) < _SMALL_CORPUS else None
-    links = align_sentences(source, target, Recipe().aligner, threads, known)
+    known: list | None = [] if len(pairs) < _SMALL_CORPUS else None
+    links = align_sentences(
+        source, target, Recipe.resolve({"preset": "moses"}, "trees").aligner, threads, known
+    )
     return with_pharaoh(pairs, links, "the word aligner")
 
 

@@ -9,7 +9,8 @@ from tests.toy_resources import conllu
 from tests.toy_trees import random_tree
 
 TIGER = """<corpus><body><s id="s7"><graph><terminals>
-    <t id="a" word="cats" pos="NNS"/><t id="b" word="eat" pos="VBP"/><t id="c" word="&amp;" pos="NN"/>
+    <t id="a" word="cats" pos="NNS"/><t id="b" word="eat" pos="VBP"/>
+    <t id="c" word="&amp;" pos="NN"/>
     </terminals><nonterminals>
     <nt id="s" cat="S"><edge idref="n" label="su"/><edge idref="v" label="hd"/></nt>
     <nt id="n" cat="NP"><edge idref="a"/></nt><nt id="o" cat="NP"><edge idref="c"/></nt>
@@ -95,7 +96,8 @@ def test_roles_from_a_file_without_words(tmp_path):
 
 
 def test_a_crossing_dependency_makes_a_discontinuous_phrase(tmp_path):
-    words = "a/a/DET/2/det man/man/NOUN/3/nsubj came/come/VERB/0/root from/from/ADP/5/case Rome/Rome/PROPN/2/nmod"
+    words = "a/a/DET/2/det man/man/NOUN/3/nsubj came/come/VERB/0/root "
+    words += "from/from/ADP/5/case Rome/Rome/PROPN/2/nmod"
     lines = [
         f"{w}\t{r}"
         for w, r in zip(

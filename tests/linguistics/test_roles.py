@@ -5,6 +5,8 @@ import pytest
 
 import hybrid
 from hybrid.formats.text import read_lines, write_lines
+from hybrid.formats.trees.columns import format_propositions
+from hybrid.formats.trees.stockholm import NamedLink, format_stockholm
 from hybrid.linguistics.roles.inventory import Inventory
 from tests.toy_resources import conllu
 from tests.toy_trees import write_treebanks
@@ -15,7 +17,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "test").mkdir()
     write_treebanks(tmp_path / "test", 30, 1)
-    return write_treebanks(tmp_path, 120, 0)
+    return write_treebanks(tmp_path, 900, 0)
 
 
 def roles(tree):
@@ -76,10 +78,14 @@ def test_a_new_language_from_projected_roles(folder, cli, method):
 
 
 def test_what_is_not_linked_is_unknown(folder):
-    write_lines(folder / "few", ["0-1 1-0 2-2", *[""] * 119])
-    first, second, *_ = hybrid.project_roles("en.up", "es.conllu", word_links="few")
+    links = [NamedLink("s1_3", "s1_3"), NamedLink("s1_1", "s1_2"), NamedLink("s2_3", "s2_3")]
+    sides = (hybrid.read_treebank(name, phrases=True)[0] for name in ("en.up", "es.up"))
+    subjects = (tree.node_id(tree.nodes[0].parent) for tree in sides)
+    write_lines(folder / "few", format_stockholm([*links, NamedLink(*subjects)], "en", "es"))
+    first, second, *_ = hybrid.project_roles("en.up", "es.conllu", links="few")
     assert (roles(first), second.predicates) == ({2: [("ARG0", 0)]}, [])
-    assert {3, 4} <= first.unknown and 0 not in first.unknown
+    assert first.unknown == {3, 4}
+    assert "Projected=No" in list(format_propositions(first))[3]
 
 
 def test_scores_count_labels_in_any_spelling(folder):
@@ -117,4 +123,4 @@ def test_mistakes(folder, refusal):
     assert "marks no predicates" in refusal("roles", "label", "en.conllu", "--given-predicates")
     for name in "links", "objects.npz":
         assert "is no role labeller" in refusal("roles", "label", "en.conllu", "--model", name)
-    assert "has 120 sentences" in refusal("roles", "score", "en.up", "test/en.up")
+    assert "has 900 sentences" in refusal("roles", "score", "en.up", "test/en.up")

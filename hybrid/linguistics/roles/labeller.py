@@ -26,7 +26,7 @@ class Rolesets(NamedTuple):
     commonest: Mapping[str, str]
 
     @classmethod
-    def count(cls, trees: Sequence[Tree]) -> Rolesets:
+    def learn(cls, trees: Sequence[Tree]) -> Rolesets:
         named = Counter((t.words[p.word].base, p.name) for t in trees for p in t.predicates or ())
         return cls(dict(pair for pair, _ in reversed(named.most_common())))
 
@@ -42,7 +42,7 @@ class Labeller(NamedTuple):
     @classmethod
     def train(cls, trees: Sequence[Tree]) -> Labeller:
         """Words of which projection says nothing are no examples of anything."""
-        forest, rolesets = Forest(trees), Rolesets.count(trees)
+        forest, rolesets = Forest(trees), Rolesets.learn(trees)
         starts = forest.offsets.tolist()
         given = [
             (start, each)

@@ -80,7 +80,7 @@ def _semantic_trees(
     shapes: list[Shape], found: Occurrences, labels: list[str], general: Array
 ) -> Array:
     """Return each occurrence's labels, typed, simplified and untyped: an array of (n, 3, 3)."""
-    numbers, roles = {label: at for at, label in enumerate(labels)}, {}
+    numbers, roles = {label: at for at, label in enumerate(labels)}, dict[tuple[int, int], int]()
     predicates, unknown = [], []
     for shape, start in zip(shapes, found.starts.tolist(), strict=False):
         unknown += [start + at for at, head in enumerate(shape.heads) if head in shape.tree.unknown]

@@ -30,7 +30,7 @@ class Sermano(NamedTuple):
 
     @classmethod
     def train(cls, trees: Sequence[Tree], inventory: Inventory) -> Sermano:
-        return cls(sermano.learn(trees, inventory), Rolesets.count(trees))
+        return cls(sermano.learn(trees, inventory), Rolesets.learn(trees))
 
     def arrays(self) -> dict[str, Array]:
         return self.mappings._asdict() | {
