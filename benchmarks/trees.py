@@ -6,14 +6,12 @@ from typing import get_args
 
 import cyclopts
 
-from hybrid.formats.pharaoh import parse_links
-from hybrid.formats.text import read_lines
 from hybrid.linguistics.tree_alignment.lexical import compare
 from hybrid.linguistics.tree_alignment.methods import Method, align_pairs
-from hybrid.linguistics.tree_alignment.pairs import TreePair, resolve, with_pharaoh, with_word_links
+from hybrid.linguistics.tree_alignment.pairs import TreePair, resolve, with_word_links
 from hybrid.linguistics.tree_alignment.scoring import score_links
 from hybrid.linguistics.tree_alignment.trained import TrainedAligner
-from hybrid.system.tree_aligning import read_pairs
+from hybrid.system.tree_aligning import read_pairs, with_linked_words
 
 
 def main(data: Path, /) -> None:
@@ -22,7 +20,7 @@ def main(data: Path, /) -> None:
     sets = {path.name: read_tblign(path / "gold") for path in data.glob("treealign-tblign/*/")}
     training = sets["trainset"] + sets["cutoff"] + sets["devtest"]
     tested = {tuple(pair.source.words) for pair in sets["all-ep"]}
-    lingua = read_lingua_align(data / "treealign-lingua-align")
+    lingua = read_lingua_align(data / "treealign-lingua-align", training + sets["testset"])
     report("testset", training, sets["testset"])
     report("testset, from trainset alone", sets["trainset"], sets["testset"], ["trained"])
     apart = [pair for pair in training if tuple(pair.source.words) not in tested]
@@ -60,17 +58,12 @@ def read_tblign(folder: Path) -> list[TreePair]:
     return with_gold(with_word_links(read_pairs(source, target, 2), words), gold)
 
 
-def read_lingua_align(folder: Path) -> list[TreePair]:
-    """Its automatic word links are those of a longer text, and are found by sentence number."""
+def read_lingua_align(folder: Path, others: list[TreePair]) -> list[TreePair]:
+    """Its own word links count other tokens, so words are aligned here, along with `others`."""
     pairs = read_pairs(*(next(folder.glob(f"*.{code}.tiger*")) for code in ("en", "nl")), 2)
-    names, lines = (
-        read_lines(folder / f"moses/model/aligned.{end}") for end in ("ids", "grow-diag")
-    )
-    by_name = {tuple(name.split()): line for name, line in zip(names, lines, strict=True)}
-    own = [by_name[pair.source.name[1:], pair.target.name[1:]] for pair in pairs]
-    return with_gold(
-        with_pharaoh(pairs, parse_links(own, "links"), "links"), folder / "nl-en_125.xml.gz"
-    )
+    more = [TreePair(pair.target, pair.source) for pair in others]
+    linked = with_linked_words(pairs + more, None, 1)[: len(pairs)]
+    return with_gold(linked, folder / "nl-en_125.xml.gz")
 
 
 if __name__ == "__main__":

@@ -53,7 +53,9 @@ def read_pairs(
     return pair_up(sides[0], sides[1], source, target)
 
 
-def _linked(pairs: list[TreePair], word_links: Name | None, threads: int) -> list[TreePair]:
+def with_linked_words(
+    pairs: list[TreePair], word_links: Name | None, threads: int
+) -> list[TreePair]:
     if word_links:
         return with_word_links(pairs, Path(word_links))
     log.info("No word links were given, so they are computed from these %d pairs.", len(pairs))
@@ -94,7 +96,7 @@ def align_trees(
         )
     Inventory.named(inventory)
     aligner = TrainedAligner.load(Path(model)) if model else None
-    pairs = _linked(
+    pairs = with_linked_words(
         read_pairs(source, target, sides_with_roles(chosen, aligner), **roles), word_links, threads
     )
     table = Path(lexicon) if lexicon else None
@@ -123,7 +125,7 @@ def train_tree_aligner(
     check_writable(Path(output), map(Path, inputs))
     threads = thread_count(threads)
     pairs = read_pairs(source, target, 2 * bool(inventory), **roles)
-    pairs = _linked(
+    pairs = with_linked_words(
         [pair for pair in pairs if pair.source.words and pair.target.words], word_links, threads
     )
     compared = compare(pairs, Path(lexicon) if lexicon else None)
