@@ -15,11 +15,11 @@ from hybrid.formats.json_file import read_json, write_json
 from hybrid.linguistics.roles.inventory import Inventory
 from hybrid.linguistics.tree_alignment.features import LABELS, Candidates, candidates
 from hybrid.linguistics.tree_alignment.lexical import Comparison
-from hybrid.linguistics.tree_alignment.pairs import Link, compatible
+from hybrid.linguistics.tree_alignment.pairs import Link
 
 FORMAT = "hybrid tree aligner 1"
 _PURPOSE = "the trained tree aligner"
-_LEAST_CHANCE = 0.35
+_LEAST_CHANCE = 0.45  # a link raises the expected F if its chance is above half of F
 _SURE = 0.7
 _PAIRS_AT_ONCE = 500
 _ROUNDS = 400
@@ -97,12 +97,22 @@ class TrainedAligner:
             )
             parts = np.split(chances, np.cumsum([len(each.sources) for each in found])[:-1])
             for pair, own, scores in zip(batch, found, parts, strict=True):
-                yield [*pair.word_links, *_best(own, scores)]
+                yield [*pair.word_links, *_best(pair, own, scores)]
 
 
-def _best(found: Candidates, chances: Array) -> list[Link]:
+def _best(pair: Comparison, found: Candidates, chances: Array) -> list[Link]:
+    """Link greedily. Phrases that are nested on one side must be so on the other."""
     order = np.argsort(-chances, kind="stable")[: (chances >= _LEAST_CHANCE).sum()]
     rows = zip(
         *(each[order].tolist() for each in (found.sources, found.targets, chances)), strict=True
     )
-    return compatible([], (Link(source, target, p, p >= _SURE) for source, target, p in rows))
+    sources, targets, links = pair.source.yields, pair.target.yields, list[Link]()
+    for source, target, chance in rows:
+        if all(
+            source != own
+            and target != other
+            and bool(sources[source] & sources[own]) == bool(targets[target] & targets[other])
+            for own, other, *_ in links
+        ):
+            links.append(Link(source, target, chance, chance >= _SURE))
+    return links
