@@ -88,8 +88,8 @@ def test_every_format_gives_the_same_roles(tmp_path, name):
 
 
 def test_roles_from_a_file_without_words(tmp_path):
-    rows = ["# global.columns = ID UP:PRED UP:ARGHEADS UP:ARGSPANS", "1\t_\t_\t_"]
-    write_lines(tmp_path / "roles", [*rows, "2\teat.01\tA0:1|A1:3\tA0:1-1|A1:3-3", "3\t_\t_\t_"])
+    rows = ["# global.columns = ID UP:PRED UP:ARGHEADS UP:ARGSPANS", "1\t_\t_\t_", "1.1\t_\t_\t_"]
+    write_lines(tmp_path / "roles", [*rows, "2\teat.01\tA0:1|A1:4\tA0:1-1|A1:4-4", "3\t_\t_\t_"])
     (tree,) = read(tmp_path, [TIGER], roles=tmp_path / "roles")
     ((_, roles),) = Shape(tree).rolesets
     assert {tree.node_id(node): label for node, label in roles.items()} == {"n": "A0", "o": "A1"}

@@ -58,10 +58,10 @@ def _tree(
     path: Path,
 ) -> Tree:
     if layout is not _conll_2005:
-        rows = [row for row in rows if "-" not in row[0] and "." not in row[0]]
+        every, rows = rows, [row for row in rows if "-" not in row[0] and "." not in row[0]]
         if [row[0] for row in rows] != list(map(str, range(1, len(rows) + 1))) or not rows:
             raise ValueError("its words are not numbered from 1, in columns that tabs separate")
-    words, predicates, brackets = layout(rows)
+    words, predicates, brackets = layout(every if layout is _stand_off else rows)
     _check_heads(words)
     nodes: Sequence[Node] = brackets.nodes(path, name) if brackets else ()
     if layout not in (_conllu, _propositions):
@@ -215,14 +215,19 @@ def _on_spans(rows: _Rows, column: int) -> list[Predicate]:
 
 
 def _stand_off(rows: _Rows) -> _Parts:
-    """Universal Propositions 2 has roles but no words, as in A1:3|A2:6 and A1:2-3|A2:6-6."""
+    """Universal Propositions 2 has roles but no words, as in A1:3|A2:6 and A1:2-3|A2:6-6.
+
+    Its positions count empty nodes too. One of those stands for the word before it.
+    """
+    rows = [row for row in rows if "-" not in row[0]]
+    places = [max(_head(row[0].partition(".")[0]), 0) for row in rows]
 
     def role(head: str, span: str) -> Role:
         label, _, number = head.rpartition(":")
         first, last = map(_head, span.rpartition(":")[2].split("-"))
         if not all(0 <= at < len(rows) for at in (first, last, _head(number))):
             raise ValueError(f"the role {head} lies outside it")
-        return Role(label, _head(number), range(first, last + 1))
+        return Role(label, places[_head(number)], range(places[first], places[last] + 1))
 
     def roles(row: list[str]) -> list[Role]:
         return (
@@ -231,8 +236,11 @@ def _stand_off(rows: _Rows) -> _Parts:
             else list(map(role, row[2].split("|"), row[3].split("|"), strict=True))
         )
 
-    predicates = [Predicate(at, row[1], roles(row)) for at, row in enumerate(rows) if row[1] != "_"]
-    return _Parts([Word("")] * len(rows), predicates)
+    words = [row for row in rows if "." not in row[0]]
+    predicates = [
+        Predicate(at, row[1], roles(row)) for at, row in enumerate(words) if row[1] != "_"
+    ]
+    return _Parts([Word("")] * len(words), predicates)
 
 
 def format_propositions(tree: Tree) -> Iterator[str]:
