@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from hybrid.core.collector import without_collecting
 from hybrid.core.errors import InputError
 from hybrid.formats.text import COMPRESSIONS, UTF8, read_records, without_compression
 
@@ -71,6 +72,7 @@ def read_conllu(path: Path, encoding: str = UTF8) -> list[Sentence]:
     return parse_conllu(read_records(path, encoding), str(path))
 
 
+@without_collecting()
 def parse_conllu(lines: Iterable[str], name: str) -> list[Sentence]:
     """Empty nodes and enhanced dependencies are skipped."""
     rows = (row for row in enumerate(lines, 1) if not row[1].startswith("#"))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from hybrid.core.atomic import check_writable
+from hybrid.core.collector import without_collecting
 from hybrid.core.errors import InputError, suggest
 from hybrid.core.sentences import Sentences
 from hybrid.core.threads import thread_count
@@ -70,6 +71,7 @@ def with_linked_words(
     return with_pharaoh(pairs, links, "the word aligner")
 
 
+@without_collecting()
 def align_trees(
     source: Name,
     target: Name,
@@ -169,6 +171,7 @@ def draw_trees(
     return draw_html(chosen) if html else draw_svg(chosen)
 
 
+@without_collecting()
 def project_roles(
     source: Name, target: Name, *, links: Name | None = None, **options: Any
 ) -> list[Tree]:

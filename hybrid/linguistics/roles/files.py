@@ -11,6 +11,7 @@ from typing import Literal
 import numpy as np
 
 from hybrid.core.atomic import atomic_file, check_writable
+from hybrid.core.collector import without_collecting
 from hybrid.core.errors import InputError, ModelError, suggest
 from hybrid.core.threads import thread_count
 from hybrid.formats.text import require_file
@@ -69,6 +70,7 @@ def load_labeller(path: Path) -> Labeller | Sermano:
         ) from None
 
 
+@without_collecting()
 def label_roles(
     file: Name,
     model: Name | None = None,

@@ -3,6 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
+from hybrid.core.collector import without_collecting
 from hybrid.core.errors import InputError
 from hybrid.formats.conllu import UNPARSED
 from hybrid.formats.trees.model import NO_HEAD, Tree, malformed
@@ -14,6 +15,7 @@ type Name = str | PathLike[str]
 MOST_NODES = 20_000  # in a tree
 
 
+@without_collecting()
 def read_treebank(path: Name, *, roles: Name | None = None, phrases: bool = False) -> list[Tree]:
     """Read any tree format. Every word gets a head; with `phrases`, every tree gets its nodes.
 
