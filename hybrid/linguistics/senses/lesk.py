@@ -49,12 +49,17 @@ def simplified_extended(text: Text, selects: bool, similar: WordVectors | None) 
 def embedded(text: Text, vectors: WordVectors, selects: bool, expands: bool, threads: int) -> Array:
     """Lesk++: the context's cosine with the gloss, plus that with the lexeme (equation 5.5).
 
-    Words with fewer senses go first, and then stand in the context as their synset.
+    A lexeme is taken as AutoExtend's decoder gives it back, as a share of its synset: the
+    encoder's lexemes are much noisier. Words with fewer senses go first, and then stand in the
+    context as their synset.
     """
     vocabulary, bags = text.vocabulary, _bags(text, selects, vectors if expands else None)
     gloss_words = vectors.of(glosses_of(vocabulary).words)
     lexemes = lexeme_vectors(vocabulary, vectors, threads)
-    meanings = unit(bags.glosses @ gloss_words) + unit(lexemes[bags.senses].astype(np.float32))
+    members = vocabulary.members[vocabulary.synsets[bags.senses]]
+    used = np.unique(members.indices)
+    synsets = unit(members[:, used] @ lexemes[used].astype(np.float32))
+    meanings = unit(bags.glosses @ gloss_words) + synsets
     current = vectors.of(item.lemma for item in text.items)
     added = (bags.words @ gloss_words - current) * bags.words.sum(axis=1).clip(0, 1)[:, None]
     mentions = bags.contexts @ bags.words  # expansion can bring the target's own word back
@@ -66,8 +71,7 @@ def embedded(text: Text, vectors: WordVectors, selects: bool, expands: bool, thr
         span = slice(text.offsets[target], text.offsets[target + 1])
         scores[span] = meanings[bags.rows[span]] @ context
         if context.any():
-            members = vocabulary.senses_of(text.synsets[span][scores[span].argmax()])
-            current[text.targets[target]] = unit(lexemes[members].sum(axis=0, dtype=np.float32))
+            current[text.targets[target]] = synsets[bags.rows[span][scores[span].argmax()]]
     return scores
 
 
