@@ -39,6 +39,16 @@ def test_the_systems_own_settings_come_first(train):
     ]
 
 
+def test_a_word_of_the_target_language_is_not_taken_for_a_sense(train, corpus, tmp_path):
+    for code in "en", "es":
+        lines = read_lines(corpus / f"train.{code}")
+        write_lines(tmp_path / f"c.{code}", [line.replace("coche", "carro") for line in lines])
+    assert hybrid.translate(train(tmp_path / "c"), ["A coche", "A automobile"]) == [
+        "Un coche",
+        "Un carro",
+    ]
+
+
 def test_generation_makes_the_form(train):
     assert hybrid.translate(train(backoff="generation"), ["The dogs sees"]) == ["El perro ve"]
 
@@ -57,7 +67,7 @@ def test_every_column(train, cli, tmp_path):
     model = train(source=columns, target=["form", "supersense"], classes=4)
     write_lines(tmp_path / "text", ["The hounds |"])
     the, hounds, bar = cli("prepare", model, "-i", tmp_path / "text").split()
-    assert the.startswith("the|the|DET|DET|the|DET|the|") and the[-1] in "0123"
+    assert the.startswith("the|the|DET|DET|the|DET|=the|") and the[-1] in "0123"
     assert hounds == f"hounds|hound|NOUN|NOUN|{NAMES['dog']}|noun.animal|perro|X"
     assert bar.count("|") == 7 and bar.startswith("&#124;|&#124;|")
 

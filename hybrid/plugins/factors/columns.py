@@ -131,7 +131,8 @@ class Factorer:
             "morphology": as_factor(ending or _morphology(word)),
             "synset": meaning.synset or as_factor(lemma),
             "supersense": meaning.supersense or as_factor(ending or word.upos),
-            "representative-lemma": representative or as_factor(lemma),
+            # Unmarked, a foreign name in the text would pass for a representative lemma.
+            "representative-lemma": representative or as_factor(f"={lemma}"),
             "class": self.classes.get(form.lower(), _UNKNOWN),
         }
         return "|".join([values[name] for name in self.columns])
