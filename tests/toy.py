@@ -34,6 +34,23 @@ def write_corpus(stem, size, seed):
     write_lines(Path(f"{stem}.es"), target)
 
 
+def write_true_links(stem, path):
+    """For tests of exact translations, since the word aligner takes no seed."""
+    words = NOUNS | ADJECTIVES | VERBS | {"the": "el", "a": "un", ".": "."}
+    words |= {"looks": "busca", "for": "busca"}
+    sides = (read_lines(Path(f"{stem}.{code}")) for code in ("en", "es"))
+    rows = []
+    for pair in zip(*sides, strict=True):
+        source, target = (line.lower().replace(".", " .").split() for line in pair)
+        nearest = (
+            min((abs(e - f), e) for e, other in enumerate(target) if other == words[word])[1]
+            for f, word in enumerate(source)
+        )
+        rows.append(" ".join(f"{f}-{e}" for f, e in enumerate(nearest)))
+    write_lines(path, rows)
+    return path
+
+
 def write_factored(raw_stem, stem):
     """Write a toy corpus prepared, as form|stem|last letter."""
     for language in "en", "es":

@@ -15,7 +15,14 @@ from hybrid.formats.ini_editing import current_weights
 from hybrid.formats.moses_ini import MosesIni
 from hybrid.formats.text import encode_lines, read_lines, write_lines
 from tests.engine.decode.test_foreign_builds import OLD_INI, with_sparse_scores
-from tests.toy import edit, write_build, write_experiment, write_factored, write_new_domain
+from tests.toy import (
+    edit,
+    write_build,
+    write_experiment,
+    write_factored,
+    write_new_domain,
+    write_true_links,
+)
 
 LINES = ["the red cat sees a zebra .", "dog the red", "a small old dog looks for the tree ."]
 ROWS = ["dog ||| can ||| 0.9", "red zebra ||| cebra roja ||| 0.5", "zebra ||| cebra ||| 1"]
@@ -207,8 +214,15 @@ def test_factored_models(moses, resources, corpus, tmp_path, factors):
 @pytest.mark.parametrize("factors", FACTORED)
 def test_moses_trains_on_factored_corpora(moses, resources, corpus, tmp_path, factors):
     out = tmp_path / "out"
+    links = write_true_links(corpus / "train", tmp_path / "links")
     flags = hybrid.write_factors(
-        corpus / "train", "en", "es", out, factors=factors, held_out=[corpus / "test"]
+        corpus / "train",
+        "en",
+        "es",
+        out,
+        alignment=links,
+        factors=factors,
+        held_out=[corpus / "test"],
     )
     command = [moses / "scripts/training/train-model.perl", *shlex.split(flags), "--root-dir", out]
     for text in out.glob("lm.*.es"):
