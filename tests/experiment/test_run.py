@@ -10,7 +10,7 @@ from filelock import FileLock
 import hybrid
 from hybrid.experiment.config import read_experiment
 from hybrid.formats.text import read_lines, write_lines
-from tests.toy import edit, write_experiment, write_factored
+from tests.toy import edit, write_experiment, write_factored, write_true_links
 
 CONFIGS = Path(__file__).parents[2] / "moses_configs"
 ONE = "[systems.base]\npreset = 'moses'\ntuning_iterations = 2\n"
@@ -135,7 +135,8 @@ def test_the_sense_recipes_run(resources, corpus, tmp_path, name):
     for path in corpus.iterdir():
         shutil.copy(path, tmp_path / "data")
     write_lines(tmp_path / "data/terms.tsv", ["book\tlibro"])
-    edit(Path(shutil.copy(CONFIGS / name, tmp_path)), 'target = "bg"', 'target = "es"')
+    write_true_links(corpus / "train", tmp_path / "links")
+    edit(Path(shutil.copy(CONFIGS / name, tmp_path)), '"bg"', '"es"\nalignment = "links"')
     results = hybrid.run(tmp_path / name, tmp_path / "out")
     assert all(scores["bleu"] > 85 for scores in results["systems"].values())
 

@@ -4,7 +4,7 @@ import pytest
 
 import hybrid
 from hybrid.formats.text import read_lines, write_lines
-from tests.toy import write_experiment
+from tests.toy import write_experiment, write_true_links
 from tests.toy_resources import conllu
 
 
@@ -68,8 +68,11 @@ def test_the_decoder_is_offered_the_choice(files, corpus, tmp_path):
         f"[systems.{mode}]\nplugins.sketches = {{ mode = '{mode}', {options} }}"
         for mode in ("table", "markup")
     ]
+    write_true_links(corpus / "train", tmp_path / "links")
     hybrid.run(
-        write_experiment(tmp_path, corpus, "\n".join(systems), dev="", test="'test'"),
+        write_experiment(
+            tmp_path, corpus, "\n".join(systems), alignment="'links'", dev="", test="'test'"
+        ),
         tmp_path / "out",
     )
     first, second = read_lines(tmp_path / "out/systems/markup/test.hyp")
