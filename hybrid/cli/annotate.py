@@ -6,8 +6,7 @@ from typing import Literal
 import hybrid
 from hybrid.cli import options
 from hybrid.core import progress
-lazy from hybrid.cli.streams import read_whole, write_output
-lazy from hybrid.core.atomic import check_writable
+lazy from hybrid.cli.streams import check_output, read_whole, write_output
 lazy from hybrid.formats.conllu import format_conllu
 
 
@@ -37,8 +36,7 @@ def annotate(
     depth
         Where to stop. Less is faster.
     """
-    if output:
-        check_writable(output, filter(None, [text, conllu]))
+    check_output(output, text, conllu)
     given = read_whole(text, encoding)
     with progress.shown():
         sentences = hybrid.annotate(

@@ -7,8 +7,7 @@ from cyclopts import Parameter
 
 import hybrid
 from hybrid.cli import options
-lazy from hybrid.cli.streams import read_whole, write_output
-lazy from hybrid.core.atomic import check_writable
+lazy from hybrid.cli.streams import check_output, read_whole, write_output
 
 
 def prepare(
@@ -29,7 +28,6 @@ def prepare(
         A model folder.
     """
     given = read_whole(input, encoding)
-    if output:
-        check_writable(output, filter(None, [input, given.conllu]))
+    check_output(output, input, given.conllu)
     settings = {"conllu": given.conllu, "tokenized": tokenized, "threads": threads}
     write_output(output, hybrid.prepare(model, given.lines, **settings))  # type: ignore[arg-type]

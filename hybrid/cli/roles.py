@@ -9,9 +9,9 @@ from cyclopts import App, Parameter
 import hybrid
 from hybrid.cli import options
 from hybrid.cli.scores import print_accuracies
-from hybrid.cli.trees import EvidenceFlags, Treebank, check_output
+from hybrid.cli.trees import EvidenceFlags, Treebank
 from hybrid.core import progress
-lazy from hybrid.cli.streams import write_output
+lazy from hybrid.cli.streams import check_output, write_output
 lazy from hybrid.formats.trees.columns import format_propositions
 
 app = App(name="roles", help="Semantic roles: train a labeller, label, project and score.")

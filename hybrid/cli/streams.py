@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import IO, cast
 
+from hybrid.core.atomic import check_writable
 from hybrid.engine.decode.source import Input
 from hybrid.formats.conllu import conllu_beside
 from hybrid.formats.text import create, encode_lines, open_bytes, require_file, stream_lines
@@ -31,6 +32,12 @@ def read_whole(path: Path | None, encoding: str) -> Input:
     """Return all the input, with any CoNLL-U that lies beside it."""
     lines = [line for block in read_input(path, encoding) for line in block.lines]
     return Input(lines, str(path or "standard input"), conllu=conllu_beside(path) if path else None)
+
+
+def check_output(output: Path | None, *inputs: object) -> None:
+    """Refuse now an output that cannot be written, or that is one of the paths in `inputs`."""
+    if output:
+        check_writable(output, [each for each in inputs if isinstance(each, Path)])
 
 
 def write_output(path: Path | None, lines: Iterable[str]) -> None:

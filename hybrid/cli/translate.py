@@ -7,8 +7,7 @@ from cyclopts import Parameter
 
 import hybrid
 from hybrid.cli import options
-lazy from hybrid.cli.streams import open_output, read_input, read_whole
-lazy from hybrid.core.atomic import check_writable
+lazy from hybrid.cli.streams import check_output, open_output, read_input, read_whole
 lazy from hybrid.formats.conllu import conllu_beside
 lazy from hybrid.formats.text import encode_lines, read_lines, require_same_length
 
@@ -46,8 +45,7 @@ def translate(
     """
     blocks = read_input(input, encoding)
     others = [(path, read_lines(path, encoding)) for path in second_translations or []]
-    if output:
-        check_writable(output, filter(None, [input, glossary, *(path for path, _ in others)]))
+    check_output(output, input, glossary, *(path for path, _ in others))
     translator = hybrid.load(
         model,
         source=source,

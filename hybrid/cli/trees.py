@@ -10,8 +10,7 @@ import hybrid
 from hybrid.cli import options
 from hybrid.cli.scores import print_accuracies
 from hybrid.core import progress
-lazy from hybrid.cli.streams import write_output
-lazy from hybrid.core.atomic import check_writable
+lazy from hybrid.cli.streams import check_output, write_output
 lazy from hybrid.formats.trees.stockholm import format_stockholm
 lazy from hybrid.formats.trees.tiger import format_tiger
 lazy from hybrid.linguistics.tree_alignment.pairs import named
@@ -41,11 +40,6 @@ class EvidenceFlags(options.Flags):
     features."""
     threads: int | None = None
     "Cores to use; by default all that are allowed."
-
-
-def check_output(output: Path | None, *inputs: object) -> None:
-    if output:
-        check_writable(output, [each for each in inputs if isinstance(each, Path)])
 
 
 @app.command

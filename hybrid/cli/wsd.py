@@ -10,8 +10,7 @@ import hybrid
 from hybrid.cli import options
 from hybrid.core import progress
 from hybrid.core.errors import InputError
-lazy from hybrid.cli.streams import read_whole, write_output
-lazy from hybrid.core.atomic import check_writable
+lazy from hybrid.cli.streams import check_output, read_whole, write_output
 lazy from hybrid.formats.factors import escape
 lazy from hybrid.formats.text import without_compression
 
@@ -63,8 +62,7 @@ def wsd(
         LANGUAGE=SOURCE, in place of the imported one: a WordNet folder, an OMW tab file, a WN-LMF
         file, or wn: and a lexicon of wn's database.
     """
-    if output:
-        check_writable(output, filter(None, [file, gold]))
+    check_output(output, file, gold)
     settings: dict[str, Any] = options.given(flags) | {
         "threads": threads,
         "wordnets": _sources(wordnet or []),

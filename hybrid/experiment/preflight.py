@@ -12,7 +12,6 @@ from hybrid.evaluation.metrics.registry import create_metrics
 from hybrid.evaluation.report.view import read_tags
 from hybrid.evaluation.test_set import TestSet
 from hybrid.experiment.config import Data, System
-from hybrid.formats.conllu import conllu_beside
 from hybrid.formats.factors import select_factors
 from hybrid.formats.pharaoh import check_links, read_links
 from hybrid.formats.text import UTF8, require_same_length
@@ -26,7 +25,7 @@ def check_data(data: Data, systems: Sequence[System], metrics: Sequence[str] = (
         sources, references = held_out[test]
         wanted = TestSet(test.target.name, [[line] for line in references], data.target, sources)
         create_metrics(metrics, wanted, MetricSettings())
-        read_tags(None if data.tokenized else conllu_beside(test.target), wanted, UTF8)
+        read_tags(None if data.tokenized else test.conllu[1], wanted, UTF8)
     systems = [system for system in systems if not system.ini]
     if not (data.train and systems):
         return

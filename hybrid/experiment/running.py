@@ -21,7 +21,6 @@ from hybrid.experiment.planning import PlannedSystem, plan_system
 from hybrid.experiment.preflight import check_data
 from hybrid.experiment.publish import check_destination, publish
 from hybrid.experiment.scoring_step import VIEW, score
-from hybrid.formats.conllu import conllu_beside
 from hybrid.formats.json_file import read_json, write_json
 
 FORMAT_VERSION = 1
@@ -85,7 +84,7 @@ def _scoring(data: Data, name: str, planned: _Systems, metrics: list[str]) -> St
             "source": test.source,
             "reference": test.target,
             "training": data.train and data.train.target,
-            "tags": None if data.tokenized else conllu_beside(test.target),
+            "tags": None if data.tokenized else test.conllu[1],
         },
         languages=[data.source, data.target],
         metrics=metrics,

@@ -141,10 +141,7 @@ def read_aligned_trees(
     source: Name, target: Name, links: Name | None, **roles: Name | None
 ) -> list[TreePair]:
     """Return the pairs of two treebanks with the links of a Stockholm file."""
-    return _with_links(read_pairs(source, target, **roles), links)  # type: ignore[arg-type]
-
-
-def _with_links(pairs: list[TreePair], links: Name | None) -> list[TreePair]:
+    pairs = read_pairs(source, target, **roles)  # type: ignore[arg-type]
     found = resolve(pairs, Path(links)) if links else [[]] * len(pairs)
     return [pair._replace(links=own) for pair, own in zip(pairs, found, strict=True)]
 

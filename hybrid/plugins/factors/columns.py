@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from hybrid.formats.conllu import Sentence, Word
 from hybrid.formats.factors import escape
@@ -16,13 +15,9 @@ from hybrid.linguistics.senses.running_text import senses_of_words
 from hybrid.linguistics.senses.text import NO_SENSE
 from hybrid.linguistics.wordnet.model import Vocabulary
 from hybrid.plugins.factors import rules
+from hybrid.plugins.factors.rules import Meaning
 
 _UNKNOWN = "X"
-
-
-class Meaning(NamedTuple):
-    synset: str = ""
-    supersense: str = ""
 
 
 def meanings_of(

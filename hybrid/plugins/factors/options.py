@@ -71,8 +71,6 @@ class FactorOptions(Settings):
         needed: set[str] = {*self.columns(side)}
         if side == "source":
             needed |= {self.substitute, *["synset"] * bool(self.rules)}
-        elif "representative-lemma" in self.needs("source"):
-            needed.add("lemma")
         return needed - {"form", "none"}
 
     def recipe(self, order: int) -> dict[str, str]:

@@ -63,7 +63,7 @@ class Planner:
 
     def _factored(self, part: Part) -> File:
         options, side = self._options, part.side
-        needs = {*options.columns(side)} - {"form"} if side == "target" else options.needs(side)
+        needs = options.needs(side)
         step = Step(
             f"factors of {self._codes[side]}",
             steps.write_factors,

@@ -6,7 +6,7 @@ from the narrowest to the widest.
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from typing import Protocol
+from typing import NamedTuple
 
 from hybrid.formats.conllu import Word
 
@@ -16,11 +16,9 @@ _REACH = 5  # tokens between a preposition and the words that it relates
 _HELPERS = ("AUX", "PART")
 
 
-class Meaning(Protocol):
-    @property
-    def synset(self) -> str: ...
-    @property
-    def supersense(self) -> str: ...
+class Meaning(NamedTuple):
+    synset: str = ""
+    supersense: str = ""
 
 
 def contexts(
