@@ -12,7 +12,7 @@ import hybrid
 from hybrid.cli import main
 from hybrid.linguistics.resources import catalogue
 from tests import toy_resources
-from tests.toy import write_corpus
+from tests.toy import write_corpus, write_true_links
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -45,10 +45,11 @@ def moses():
 
 @pytest.fixture(scope="session")
 def corpus(tmp_path_factory):
-    """A folder with raw toy corpora: train, dev and test, in en and es."""
+    """A folder with raw toy corpora: train, dev and test, in en and es, and `links`."""
     folder = tmp_path_factory.mktemp("corpus")
     for seed, (name, size) in enumerate({"train": 400, "dev": 40, "test": 30}.items()):
         write_corpus(folder / name, size, seed)
+    write_true_links(folder / "train", folder / "links")
     return folder
 
 
@@ -56,7 +57,8 @@ def corpus(tmp_path_factory):
 def model(corpus, tmp_path_factory):
     """An untuned model of the toy corpus. Copy it before changing it."""
     folder = tmp_path_factory.mktemp("trained") / "model"
-    return hybrid.train(corpus / "train", "en", "es", folder, preset="moses")
+    links = corpus / "links"
+    return hybrid.train(corpus / "train", "en", "es", folder, preset="moses", alignment=links)
 
 
 @pytest.fixture(scope="session")

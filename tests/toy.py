@@ -60,8 +60,13 @@ def write_factored(raw_stem, stem):
 
 
 def write_experiment(folder, corpus, systems, **keys):
-    """`systems` is TOML text; `keys` replace or add to those of [corpus], also as TOML."""
+    """`systems` is TOML text; `keys` replace or add to those of [corpus], also as TOML.
+
+    The corpus's true links are used, unless a key names other links or other training text.
+    """
     stems = {name: f"'{corpus / name}'" for name in ("train", "dev", "test")}
+    if "train" not in keys and (corpus / "links").exists():
+        stems["alignment"] = f"'{corpus / 'links'}'"
     section = {"source": "'en'", "target": "'es'", **stems, **keys}
     lines = [f"{key} = {value}" for key, value in section.items() if value]
     write_lines(folder / "experiment.toml", ["[corpus]", *lines, systems])

@@ -10,7 +10,7 @@ from filelock import FileLock
 import hybrid
 from hybrid.experiment.config import read_experiment
 from hybrid.formats.text import read_lines, write_lines
-from tests.toy import edit, write_experiment, write_factored, write_true_links
+from tests.toy import edit, write_experiment, write_factored
 
 CONFIGS = Path(__file__).parents[2] / "moses_configs"
 ONE = "[systems.base]\npreset = 'moses'\ntuning_iterations = 2\n"
@@ -31,11 +31,7 @@ def test_the_main_job(corpus, tmp_path, cli):
     assert rescored.systems["test.hyp"]["chrf"] == base["chrf"]
     assert f"{base['bleu']:.2f}" in printed
     assert f"{base['bleu']:.2f}" in (out / "report.html").read_text("utf-8")
-    assert [performed(results).count(name) for name in ("align", "language model", "tables")] == [
-        1,
-        1,
-        2,
-    ]
+    assert [performed(results).count(name) for name in ("language model", "tables")] == [1, 2]
     assert all(step["peak_memory_mb"] > 0 for step in results["steps"])
     names = {file.name for file in (out / "systems/base").iterdir()}
     assert names > {"moses.ini", "phrase-table.gz", "lex.e2f", "lex.f2e"}
@@ -43,6 +39,13 @@ def test_the_main_job(corpus, tmp_path, cli):
     shutil.rmtree(out / "steps")
     translations = hybrid.translate(out / "systems/base", read_lines(corpus / "test.en"))
     assert translations == read_lines(out / "systems/base/test.hyp")
+
+
+def test_systems_share_one_computed_alignment(corpus, tmp_path):
+    results = hybrid.run(write_experiment(tmp_path, corpus, TWO, alignment=None), tmp_path / "out")
+    assert performed(results).count("align") == 1
+    # The aligner takes no seed, and now and then misplaces an adjective throughout.
+    assert all(scores["bleu"] > 60 for scores in results["systems"].values())
 
 
 def test_only_what_a_change_affects_runs_again(corpus, tmp_path):
@@ -118,7 +121,9 @@ def test_the_factored_recipes_run(corpus, tmp_path):
     (tmp_path / "data").mkdir()
     for name in "train", "dev", "test":
         write_factored(corpus / name, tmp_path / "data" / name)
-    results = hybrid.run(shutil.copy(CONFIGS / "factored.toml", tmp_path), tmp_path / "out")
+    experiment = Path(shutil.copy(CONFIGS / "factored.toml", tmp_path))
+    edit(experiment, "[corpus]", f"[corpus]\nalignment = '{corpus / 'links'}'")
+    results = hybrid.run(experiment, tmp_path / "out")
     assert [scores["bleu"] > 85 for scores in results["systems"].values()] == [True] * 3
     assert (tmp_path / "out/systems/generation/generation.1,2-0.gz").exists()
 
@@ -135,8 +140,7 @@ def test_the_sense_recipes_run(resources, corpus, tmp_path, name):
     for path in corpus.iterdir():
         shutil.copy(path, tmp_path / "data")
     write_lines(tmp_path / "data/terms.tsv", ["book\tlibro"])
-    write_true_links(corpus / "train", tmp_path / "links")
-    edit(Path(shutil.copy(CONFIGS / name, tmp_path)), '"bg"', '"es"\nalignment = "links"')
+    edit(Path(shutil.copy(CONFIGS / name, tmp_path)), '"bg"', f'"es"\nalignment = "{corpus}/links"')
     results = hybrid.run(tmp_path / name, tmp_path / "out")
     assert all(scores["bleu"] > 85 for scores in results["systems"].values())
 

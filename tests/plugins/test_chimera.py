@@ -131,9 +131,8 @@ def test_any_model_takes_a_second_system(model, tmp_path, cli):
 def test_a_function_can_be_given_to_train(corpus, tmp_path):
     write_new_domain(corpus, tmp_path)
     plugins = {"chimera": {"function": word_for_word}}
-    hybrid.train(
-        corpus / "train", "en", "es", tmp_path / "m", dev=tmp_path / "dev", plugins=plugins
-    )
+    given = {"dev": tmp_path / "dev", "alignment": corpus / "links", "plugins": plugins}
+    hybrid.train(corpus / "train", "en", "es", tmp_path / "m", **given)
     assert "cebra" in hybrid.translate(tmp_path / "m", ["A zebra."])[0]
 
 

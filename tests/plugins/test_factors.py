@@ -9,7 +9,6 @@ from hybrid.formats.conllu import parse_conllu
 from hybrid.formats.text import read_lines, write_lines
 from hybrid.plugins.factors import representatives, rules
 from hybrid.plugins.factors.columns import Meaning
-from tests.toy import write_true_links
 from tests.toy_resources import NAMES, conllu
 
 
@@ -17,7 +16,7 @@ from tests.toy_resources import NAMES, conllu
 def train(resources, corpus, tmp_path):
     def run(stem=corpus / "train", tokenized=False, settings=(), **factors):
         folder, plugins = tmp_path / "model", {"factors": factors}
-        links = write_true_links(corpus / "train", tmp_path / "true-links")
+        links = corpus / "links"
         settings = {"preset": "moses", "tokenized": tokenized, "alignment": links, **dict(settings)}
         return hybrid.train(stem, "en", "es", folder, plugins=plugins, **settings)
 

@@ -106,9 +106,8 @@ def test_terms_are_forced_on_any_model(model, tmp_path):
 def test_a_trained_model_carries_its_glossary(corpus, tmp_path, mode):
     write_lines(tmp_path / "terms.csv", ["zebra,cebra"])
     plugins = {"glossary": {"terms": str(tmp_path / "terms.csv"), "mode": mode}}
-    hybrid.train(
-        corpus / "train", "en", "es", tmp_path / "model", dev=corpus / "dev", plugins=plugins
-    )
+    given = {"dev": corpus / "dev", "alignment": corpus / "links", "plugins": plugins}
+    hybrid.train(corpus / "train", "en", "es", tmp_path / "model", **given)
     (tmp_path / "terms.csv").unlink()
     moved = shutil.move(tmp_path / "model", tmp_path / "moved")
     first, second = hybrid.translate(moved, ["The dog sees the zebra.", "The dog sees zebras."])

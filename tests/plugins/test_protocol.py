@@ -59,8 +59,10 @@ def installed(tmp_path, monkeypatch):
 
 def test_a_plugin_changes_training_and_translation(corpus, tmp_path, installed):
     systems = "[systems.base]\n[systems.mine]\nplugins.everything = { suffix = '!' }"
-    results = hybrid.run(write_experiment(tmp_path, corpus, systems, dev=None), tmp_path / "out")
-    assert [step["name"] for step in results["steps"]].count("align") == 1
+    unaligned = write_experiment(tmp_path, corpus, systems, dev=None, alignment=None)
+    planned = hybrid.run(unaligned, tmp_path / "out", dry_run=True)
+    assert [step["name"] for step in planned["steps"]].count("align") == 1
+    hybrid.run(write_experiment(tmp_path, corpus, systems, dev=None), tmp_path / "out")
     base, mine = (hybrid.load(tmp_path / "out/systems" / name) for name in ("base", "mine"))
     assert "LM1" in mine.decoder.weights
     assert base.translate(["red cat"]) == ["Gato rojo"]

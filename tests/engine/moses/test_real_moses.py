@@ -21,7 +21,6 @@ from tests.toy import (
     write_experiment,
     write_factored,
     write_new_domain,
-    write_true_links,
 )
 
 LINES = ["the red cat sees a zebra .", "dog the red", "a small old dog looks for the tree ."]
@@ -214,7 +213,7 @@ def test_factored_models(moses, resources, corpus, tmp_path, factors):
 @pytest.mark.parametrize("factors", FACTORED)
 def test_moses_trains_on_factored_corpora(moses, resources, corpus, tmp_path, factors):
     out = tmp_path / "out"
-    links = write_true_links(corpus / "train", tmp_path / "links")
+    links = corpus / "links"
     flags = hybrid.write_factors(
         corpus / "train",
         "en",
