@@ -13,6 +13,7 @@ lazy from hybrid.engine.edit.merging import merge_tables
 lazy from hybrid.engine.edit.pruning import prune_table
 lazy from hybrid.engine.lm.model import LanguageModel
 lazy from hybrid.engine.lm.training import train_lm
+lazy from hybrid.engine.rules.hierarchical import extract_rules
 lazy from hybrid.engine.tables.consolidating import consolidate
 lazy from hybrid.engine.tables.extracting import extract_pairs, train_lexicon
 lazy from hybrid.engine.tables.scoring import score_extract, train_reordering
@@ -69,6 +70,7 @@ __all__ = [
     "explain",
     "export_moses2",
     "extract_pairs",
+    "extract_rules",
     "filter_model",
     "filter_table",
     "get_resources",

@@ -8,9 +8,8 @@ from pathlib import Path
 from hybrid.cli.streams import open_output, read_input
 from hybrid.core.atomic import check_writable
 from hybrid.core.errors import InputError
-from hybrid.engine.decode.decoder import Decoder
+from hybrid.engine.decode.decoder import Decoded, Decoder
 from hybrid.engine.decode.features import FeatureSet
-from hybrid.engine.decode.result import DecodedBatch
 from hybrid.engine.decode.settings import integer_of, switch_of, value_of
 from hybrid.formats.decoder_output import best_line, links_line, n_best_line, shown_weights_line
 from hybrid.formats.ini_entries import parse_integer
@@ -28,11 +27,11 @@ class MosesSession:
         self._features = FeatureSet(ini).by_name
         self._hidden = {name for name, feature in self._features.items() if not feature.tuneable}
         self._best_fields = {
-            "segmentation": switch_of(ini, "report-segmentation"),
+            "segmentation": switch_of(ini, "report-segmentation") and not ini.is_chart,
             "links": switch_of(ini, "print-alignment-info"),
         }
         self._n_best_fields = {
-            "segmentation": switch_of(ini, "include-segmentation-in-n-best"),
+            "segmentation": switch_of(ini, "include-segmentation-in-n-best") and not ini.is_chart,
             "links": switch_of(ini, "print-alignment-info-in-n-best"),
         }
         self._input, self._links_file = (
@@ -61,7 +60,7 @@ class MosesSession:
                         stream.write(encode_lines(texts[key]))
                         stream.flush()
 
-    def _render(self, batch: DecodedBatch, lines_before: int) -> dict[str, list[str]]:
+    def _render(self, batch: Decoded, lines_before: int) -> dict[str, list[str]]:
         needs_phrases = self._links_file, *self._best_fields.values(), *self._n_best_fields.values()
         lists = batch.translations(with_phrases=any(needs_phrases))
         return {

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 class TableEntry(NamedTuple):
     table: str  # the feature's name
-    line: int  # in its file
+    line: int  # in its file; 0 in an on-disk table
     scores: tuple[float, ...]  # natural logarithms
+    count: float | None = None  # of a rule in training, if its table says
 
 
 class Phrase(NamedTuple):
@@ -18,6 +19,9 @@ class Phrase(NamedTuple):
     origin: str  # the name of the table that supplied it, "xml" or "unknown"
     links: tuple[tuple[int, int], ...]  # (source, target)
     entries: tuple[TableEntry, ...] = ()  # one from each phrase table of its path
+    # In a chart derivation it is a rule. Its spans take in its gaps, whose rules follow it.
+    rule: str = ""  # such as `NP: [NP,1] of [NP,2] -> X: [X,2] [X,1]`
+    depth: int = 0
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from hybrid.core.plugin import PhraseTable, Plan
 from hybrid.core.step import File, Step
 from hybrid.engine.edit import companions
 from hybrid.engine.edit.adding import NewTable, with_language_model, with_table
-from hybrid.engine.edit.outline import is_chart
 from hybrid.engine.recipe import Recipe
 from hybrid.experiment import decoding_steps, training_steps
 from hybrid.experiment.builds import Build, ExistingBuild, TrainedBuild
@@ -115,7 +114,7 @@ def _untuned_model(build: Build, plan: Plan, system: System) -> dict[str, File]:
 
 def _with_plugin_table(ini: MosesIni, table: PhraseTable, files: dict[str, File]) -> MosesIni:
     """Add it as an alternative. Its reordering entries join `files`."""
-    if is_chart(ini):
+    if ini.is_chart:
         raise InputError(f"{ini.path}: plugins add phrases to phrase-based builds; use add-table")
     factors = table.input_factors, table.output_factors
     kind = TableKind(len(factors[0]), len(factors[1]), table.score_count)

@@ -1,8 +1,8 @@
-"""Moses's XML input: translations offered for spans, zones and walls."""
+"""Moses's XML input: translations offered for spans, zones, walls and the labels of trees."""
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -21,6 +21,13 @@ class Offer(NamedTuple):
     end: int  # exclusive
     words: list[str]
     probability: float
+    label: str = ""  # of its target side, in chart decoding
+
+
+class Constituent(NamedTuple):
+    start: int
+    end: int  # exclusive
+    label: str
 
 
 @dataclass
@@ -29,6 +36,7 @@ class Markup:
     offers: list[Offer] = field(default_factory=list)
     zones: list[tuple[int, int]] = field(default_factory=list)  # start, exclusive end
     walls: list[int] = field(default_factory=list)  # each stands after the word at this position
+    constituents: list[Constituent] = field(default_factory=list)  # innermost first
 
 
 class _Element(NamedTuple):
@@ -55,6 +63,32 @@ def map_words(line: str, respell: Callable[[str], str]) -> str:
         parts += [*map(respell, split_words(line[at : tag.start()])), tag[0]]
         at = tag.end()
     return " ".join([*parts, *map(respell, split_words(line[at:]))])
+
+
+def with_constituents(line: str, constituents: Iterable[Constituent]) -> str:
+    """Add labels as empty tags that name their spans, so that they cross no other markup."""
+    tags = (
+        f'<tree label="{label}" span="{start}-{end - 1}"/>' for start, end, label in constituents
+    )
+    return " ".join([line, *tags])
+
+
+def reordered(line: str, order: Sequence[int]) -> str:
+    """Put the words in this order. Those inside a tag stay together, where the first one goes."""
+    units: list[list[str]] = [[]]  # by first word; the others' are empty
+    depth = at = 0
+    current = units[0]
+    for tag in [*_TAG.finditer(line), None]:
+        for word in split_words(line[at : tag.start() if tag else None]):
+            current = current if depth else units[-1]
+            current.append(word)
+            units.append([])
+        if tag:
+            is_empty = tag[3].endswith("/")
+            current = current if depth or is_empty else units[-1]
+            current.append(tag[0])
+            depth, at = depth + (-1 if tag[1] else not is_empty), tag.end()
+    return " ".join(part for place in [*order, -1] for part in units[place])
 
 
 def words_outside_tags(line: str) -> list[str]:
@@ -120,9 +154,12 @@ def _apply(element: _Element, markup: Markup) -> None:
     elif translations:
         alternatives = [split_words(text) for text in translations.split("||")]
         chances = _probabilities(attributes.get("prob"), len(alternatives), name)
+        labels = attributes.get("label", "").split("||") + [""] * len(chances)
         markup.offers += [
-            Offer(start, end, *pair) for pair in zip(alternatives, chances, strict=True)
+            Offer(start, end, *each) for each in zip(alternatives, chances, labels, strict=False)
         ]
+    elif start < end and attributes.get("label"):
+        markup.constituents.append(Constituent(start, end, attributes["label"]))
 
 
 def _probabilities(text: str | None, count: int, name: str) -> list[float]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybrid.core.errors import InputError, ModelError
-from hybrid.formats.ini_entries import SHORT_NAMES, Entry, Section, parse_sections
+from hybrid.formats.ini_entries import SHORT_NAMES, Entry, Section, parse_integer, parse_sections
 from hybrid.formats.old_ini import is_old_style, modernize
 from hybrid.formats.text import read_lines
 
@@ -54,6 +54,12 @@ class MosesIni:
 
     def entries(self, name: str) -> tuple[Entry, ...]:
         return self.sections[name].entries if name in self.sections else ()
+
+    @property
+    def is_chart(self) -> bool:
+        """Whether its search parses with rules, rather than stringing phrases together."""
+        algorithm = self.entries("search-algorithm")[:1]
+        return any(parse_integer(each.text, each, "search-algorithm") > 1 for each in algorithm)
 
     def with_flags(self, flags: Mapping[str, Sequence[str]]) -> MosesIni:
         """Replace the leading values of each flag's section, as Moses does."""

@@ -1,99 +1,154 @@
-"""Writing Moses's on-disk rule table, the one kind whose source labels its chart decoder checks.
+"""Moses's on-disk rule table, the one kind whose source labels its chart decoder checks.
 
-A trie of source symbols leads to each source's rules. Offsets count bytes, and 0 stands for none,
-so each binary file starts with a filler byte.
+A trie of source symbols, in Source.dat, leads to each source's list of rules, in TargetColl.dat.
+Their words are in TargetInd.dat. A symbol is its number in Vocab.dat and whether it is a label;
+a gap is two labels. Offsets count bytes, and 0 stands for none, so each file starts with a filler.
 """
 
-import struct
 from collections import defaultdict
 from itertools import count
 from pathlib import Path
-from typing import IO
 
-from hybrid.core.sentences import split_words
-from hybrid.formats.table_kind import TableKind, is_label
-from hybrid.formats.table_reader import read_table
+import numpy as np
+
+from hybrid.core.arrays import Array, offsets_of, owners_of, ranges
+from hybrid.core.ragged import Ragged, Trie, build_trie
+from hybrid.core.strings import Strings
+from hybrid.formats.rules import GAP, WORD, Rules, kinds_of, labels_in, spelt_target
+from hybrid.formats.table_kind import TableKind
 from hybrid.formats.text import write_lines
 
 TYPE = "PhraseDictionaryOnDisk"
-_VERSION = 7
+NODES, LISTS, PHRASES, WORDS, FACTS = FILES = (
+    *("Source.dat", "TargetColl.dat", "TargetInd.dat"),
+    *("Vocab.dat", "Misc.dat"),
+)
+VERSION = 7
+NUMBER = np.dtype("i8")
+SYMBOL = np.dtype([("number", "i8"), ("is_label", "?")])
+NODE = np.dtype([("children", "i8"), ("rules", "i8"), ("count", "f4")])  # then its children
+CHILD = np.dtype([("number", "i8"), ("is_label", "?"), ("node", "i8")])
+RULE = np.dtype([("phrase", "i8"), ("links", "i8")])  # then links, scores and two texts
+_WORD_BIT = 1 << 30  # makes words sort after labels, as the children of a node must
 _NO_COUNT = 66666.0  # what Moses stores for a node without rules
-_Symbol = tuple[bool, int]  # whether it is a word rather than a label, and its id: in sort order
 
 
-class _Node:
-    def __init__(self) -> None:
-        self.children: dict[_Symbol, _Node] = defaultdict(_Node)
-        self.rules: list[tuple[float, bytes]] = []  # the score that ranks each, and its record
-        self.count = _NO_COUNT
+def at_every_byte(data: Array, kind: np.dtype) -> Array:
+    """View bytes so that index i is the value which starts at byte i."""
+    return np.ndarray(max(len(data) - kind.itemsize + 1, 0), kind, data.data, strides=(1,))
 
 
-def write_on_disk(rules: Path, kind: TableKind, folder: Path) -> None:
+def items_at(starts: Array, counts: Array, kind: np.dtype) -> Array:
+    """Return the offsets of `counts[i]` items in a row at each of `starts`."""
+    return np.repeat(starts, counts) + kind.itemsize * ranges(np.zeros_like(counts), counts)
+
+
+def write_on_disk(rules: Rules, kind: TableKind, folder: Path) -> None:
     """Fill a new folder. Moses applies its table limit by p(e|f) here, not by the weights."""
-    ids: dict[str, int] = defaultdict(count(1).__next__)
-    root, ranking = _Node(), 2 if kind.scores > 2 else kind.scores - 1
+    numbers: dict[str, int] = defaultdict(count(1).__next__)
+    kinds = kinds_of(rules.symbols)
+    coded = [
+        [numbers[symbol] | _WORD_BIT] if own == WORD else [numbers[x] for x in labels_in(symbol)]
+        for symbol, own in zip(rules.symbols, kinds.tolist(), strict=True)
+    ]
+    first, last = (np.array([codes[at] for codes in coded], np.int32) for at in (0, -1))
+    trie, node = build_trie(_paths(rules.source, kinds == GAP, first, last))
+    counts = np.full(len(trie.symbol), _NO_COUNT, np.float32)
+    counts[node] = np.nan_to_num(rules.counts)
+    target = spelt_target(rules.source, rules.target, kinds == GAP)
+    without_labels = np.delete(rules.source.values, rules.source.offsets[1:] - 1)
+    sides = (
+        target._replace(values=last[target.values]),
+        Ragged(first[without_labels], offsets_of(rules.source.lengths - 1)),
+    )
     folder.mkdir()
-    with _started(folder / "TargetInd.dat") as phrases:
-        for block in read_table(rules, kind.shape, "the table", 1):
-            for row, scores in enumerate(block.scores.tolist()):
-                fields = [*block.fields_of(row), *[""] * 4]
-                source, target = ([_symbols(w, ids) for w in split_words(f)] for f in fields[:2])
-                node = root
-                for symbol in (symbol for word in source for symbol in word):
-                    node = node.children[symbol]
-                node.rules.append((scores[ranking], _record(phrases.tell(), scores, fields)))
-                node.count = float(block.rows["counts"][row, 2]) if fields[4] else 0.0
-                phrases.write(_phrase([word[-1] for word in target]))
-                phrases.write(_phrase([word[0] for word in source[:-1]]))
-    with _started(folder / "Source.dat") as nodes, _started(folder / "TargetColl.dat") as lists:
-        start = _write_node(root, nodes, lists)
-    write_lines(folder / "Vocab.dat", (f"{word} {number}" for word, number in sorted(ids.items())))
+    phrases = _write_phrases(folder / PHRASES, *sides)
+    order = np.lexsort((-rules.scores[:, min(2, kind.scores - 1)], node))
+    sizes = np.bincount(node, minlength=len(counts))
+    lists = _write_lists(folder / LISTS, rules, order, sizes, phrases)
     facts = {
-        "Version": _VERSION,
+        "Version": VERSION,
         "NumSourceFactors": kind.source_factors,
         "NumTargetFactors": kind.target_factors,
         "NumScores": kind.scores,
-        "RootNodeOffset": start,
+        "RootNodeOffset": _write_nodes(folder / NODES, trie, lists, counts),
     }
-    write_lines(folder / "Misc.dat", (f"{key} {value}" for key, value in facts.items()))
+    for name, items in (WORDS, sorted(numbers.items())), (FACTS, list(facts.items())):
+        write_lines(folder / name, (f"{key} {value}" for key, value in items))
 
 
-def _started(path: Path) -> IO[bytes]:
-    file = path.open("wb")
-    file.write(b"\xff")
-    return file
+def _paths(source: Ragged, is_gap: Array, first: Array, last: Array) -> Ragged:
+    """Return the sources with each gap as its two labels."""
+    starts = offsets_of(1 + is_gap[source.values])
+    codes = np.empty(starts[-1], np.int32)
+    codes[starts[:-1]], codes[starts[1:] - 1] = first[source.values], last[source.values]
+    return Ragged(codes, starts[source.offsets])
 
 
-def _symbols(word: str, ids: dict[str, int]) -> list[_Symbol]:
-    """A gap has two: its source label and its target label."""
-    if is_label(word):
-        return [(False, ids[label]) for label in word[1:-1].split("][")]
-    return [(True, ids[word])]
+def _blank_file(sizes: Array) -> tuple[Array, Array]:
+    """Return the bytes of a file for records of these sizes, and where each starts."""
+    bounds = 1 + offsets_of(sizes)
+    data = np.zeros(bounds[-1], np.uint8)
+    data[0] = 0xFF
+    return data, bounds[:-1]
 
 
-def _packed(symbol: _Symbol) -> bytes:
-    return struct.pack("=Q?", symbol[1], not symbol[0])
+def _put_symbols(view: Array, places: Array, codes: Array) -> None:
+    view["number"][places], view["is_label"][places] = codes & ~_WORD_BIT, codes < _WORD_BIT
 
 
-def _phrase(symbols: list[_Symbol]) -> bytes:
-    return struct.pack("=Q", len(symbols)) + b"".join(map(_packed, symbols))
+def _write_phrases(path: Path, target: Ragged, source: Ragged) -> Array:
+    sizes = [NUMBER.itemsize + SYMBOL.itemsize * side.lengths for side in (target, source)]
+    data, starts = _blank_file(sizes[0] + sizes[1])
+    for side, at in (target, starts), (source, starts + sizes[0]):
+        at_every_byte(data, NUMBER)[at] = side.lengths
+        places = items_at(at + NUMBER.itemsize, side.lengths, SYMBOL)
+        _put_symbols(at_every_byte(data, SYMBOL), places, side.values)
+    data.tofile(path)
+    return starts
 
 
-def _record(phrase_at: int, scores: list[float], fields: list[str]) -> bytes:
-    links = sorted(tuple(map(int, link.split("-"))) for link in fields[3].split())
-    ends = [end for link in links for end in link]
-    record = struct.pack(f"={2 + len(ends)}Q{len(scores)}f", phrase_at, len(links), *ends, *scores)
-    texts = (text.encode() for text in fields[5:7])  # sparse scores and properties
-    return record + b"".join(struct.pack("=Q", len(text)) + text for text in texts)
-
-
-def _write_node(node: _Node, nodes: IO[bytes], lists: IO[bytes]) -> int:
-    children = [
-        _packed(symbol) + struct.pack("=Q", _write_node(child, nodes, lists))
-        for symbol, child in sorted(node.children.items())
+def _write_lists(path: Path, rules: Rules, order: Array, sizes: Array, phrases: Array) -> Array:
+    """`order` lists the rules node by node, and `sizes` counts each node's."""
+    links = rules.links.take(order)
+    by_source = np.lexsort((*links.values.T[::-1], owners_of(links.lengths)))
+    texts = [
+        Strings.pack(rules.extras.get(row, ("", ""))[at] for row in order.tolist()) for at in (0, 1)
     ]
-    start, rules_at = nodes.tell(), lists.tell()
-    best_first = sorted(node.rules, key=lambda rule: -rule[0])
-    lists.write(struct.pack("=Q", len(best_first)) + b"".join(rule for _, rule in best_first))
-    nodes.write(struct.pack("=QQf", len(children), rules_at, node.count) + b"".join(children))
-    return start
+    parts = [
+        np.full(len(order), RULE.itemsize),
+        2 * NUMBER.itemsize * links.lengths,
+        np.full(len(order), rules.scores[:1].nbytes),
+        *(NUMBER.itemsize + np.diff(text.offsets) for text in texts),
+    ]
+    before = offsets_of(np.sum(parts, axis=0))
+    data, lists = _blank_file(NUMBER.itemsize + np.diff(before[offsets_of(sizes)]))
+    numbers = at_every_byte(data, NUMBER)
+    numbers[lists] = sizes
+    at = 1 + before[:-1] + NUMBER.itemsize * (1 + owners_of(sizes).astype(np.int64))
+    numbers[at], numbers[at + NUMBER.itemsize] = phrases[order], links.lengths
+    at += parts[0]
+    numbers[items_at(at, 2 * links.lengths, NUMBER)] = links.values[by_source].ravel()
+    at += parts[1]
+    places = items_at(at, np.full(len(at), rules.scores.shape[1]), rules.scores.dtype)
+    at_every_byte(data, rules.scores.dtype)[places] = rules.scores[order].ravel()
+    at += parts[2]
+    for text, size in zip(texts, parts[3:], strict=True):
+        numbers[at] = np.diff(text.offsets)
+        data[ranges(at + NUMBER.itemsize, np.diff(text.offsets))] = text.data
+        at += size
+    data.tofile(path)
+    return lists
+
+
+def _write_nodes(path: Path, trie: Trie, lists: Array, counts: Array) -> int:
+    children = np.diff(trie.first_child).astype(np.int64)
+    data, starts = _blank_file(NODE.itemsize + CHILD.itemsize * children)
+    nodes, edges = at_every_byte(data, NODE), at_every_byte(data, CHILD)
+    for field, values in ("children", children), ("rules", lists), ("count", counts):
+        nodes[field][starts] = values
+    places = items_at(starts + NODE.itemsize, children, CHILD)
+    _put_symbols(edges, places, trie.symbol[1:])
+    edges["node"][places] = starts[1:]
+    data.tofile(path)
+    return int(starts[0])

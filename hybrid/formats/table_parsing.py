@@ -42,6 +42,7 @@ class TableShape(NamedTuple):
     target_factors: int
     scores: int
     one_word_fields: bool = False  # a generation table: no ||| between the fields
+    symbols: bool = False  # a rule table: keep the hash and spelling of every word of both sides
 
 
 class Buffers(NamedTuple):
@@ -131,7 +132,7 @@ def _parse_phrase(
                 return FEW_FACTORS, start
             word = hash_bytes(text, first, end)
             key = extend_key(key, word)
-            if is_target and factors != UNSPLIT:
+            if shape.symbols or (is_target and factors != UNSPLIT):
                 _spell(word, first, end, out)
                 out.hashes[out.tally[0].hashes] = word
                 out.tally[0].hashes += 1

@@ -21,7 +21,7 @@ class TableBlock(NamedTuple):
     text: bytes
     rows: Array  # ROW
     scores: Array  # float32 (n_rows, n_scores), as written
-    hashes: Array  # uint64, each factor of each target word; none if the target is UNSPLIT
+    hashes: Array  # uint64, each factor of each target word, unless UNSPLIT; or all `symbols`
     links: Array  # uint16 (n_links, 2)
     sparse: Array  # SPARSE
     spellings: dict[int, str]  # of target words and sparse names; each is in at least one block

@@ -11,7 +11,6 @@ from hybrid.engine.check.tables import Survey, survey_table
 from hybrid.engine.decode import feature as kinds
 from hybrid.engine.decode.feature import Feature
 from hybrid.engine.decode.settings import DecoderSettings, check_section, integer_of
-from hybrid.engine.edit.outline import is_chart
 from hybrid.engine.lm.model import LanguageModel
 from hybrid.formats.moses_ini import MosesIni, find_ini
 
@@ -52,10 +51,10 @@ def _check_settings(ini: MosesIni, found: Findings) -> None:
     with found.catching():
         DecoderSettings.read(MosesIni(ini.path, ini.lines, sound))
     with found.catching():
-        if not is_chart(ini) and "distortion-limit" not in ini.sections:
+        if not ini.is_chart and "distortion-limit" not in ini.sections:
             message = "no [distortion-limit], so Moses reorders without limit; 6 is usual"
             found.add("warning", str(ini.path), message)
-        elif not is_chart(ini) and integer_of(ini, "distortion-limit", 0, -1) == 1:
+        elif not ini.is_chart and integer_of(ini, "distortion-limit", 0, -1) == 1:
             found.add(
                 "warning",
                 ini.sections["distortion-limit"].place,

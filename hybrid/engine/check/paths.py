@@ -13,7 +13,7 @@ from hybrid.engine.decode.mapping import Step, paths_of, read_backoffs
 from hybrid.engine.decode.paths import check_factors
 from hybrid.engine.decode.settings import input_factors_of, output_factors_of
 from hybrid.engine.edit.companions import reordering_models
-from hybrid.engine.edit.outline import is_chart, is_glue, kind_of, weights_of
+from hybrid.engine.edit.outline import is_glue, kind_of, weights_of
 from hybrid.formats.ini_editing import current_weights
 from hybrid.formats.moses_ini import MosesIni
 
@@ -55,7 +55,7 @@ def check_paths(
     with found.catching():
         _check_balance(ini, [steps for steps in rivals if not is_glue(steps[0].line)], found)
     with found.catching():
-        for steps in [] if is_chart(ini) else rivals:
+        for steps in [] if ini.is_chart else rivals:
             _check_reordering(ini, steps, surveys, found)
 
 

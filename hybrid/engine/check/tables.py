@@ -10,7 +10,6 @@ from hybrid.engine.check.findings import Findings, Level
 from hybrid.engine.decode import feature as kinds
 from hybrid.engine.decode.feature import Feature
 from hybrid.engine.decode.settings import integer_of
-from hybrid.engine.edit.outline import is_chart
 from hybrid.formats.moses_ini import MosesIni
 from hybrid.formats.table_kind import TableKind, inspect_table
 from hybrid.formats.table_parsing import ABSENT, UNSPLIT, TableShape
@@ -62,7 +61,7 @@ def _shape(feature: Feature, kind: TableKind) -> TableShape:
 
 def _check_kind(ini: MosesIni, feature: Feature, kind: TableKind, found: Findings) -> None:
     name, place = feature.name, feature.entry.place
-    if kind.has_rules != is_chart(ini):
+    if kind.has_rules != ini.is_chart:
         held, wanted = ("rules", "phrases") if kind.has_rules else ("phrases", "rules")
         message = f"{name} holds {held}, but this search algorithm reads {wanted}"
         found.add("error", place, f"{message}; `hybrid add-table` converts them")
@@ -133,7 +132,7 @@ def _check_groups(ini: MosesIni, feature: Feature, survey: Survey, found: Findin
             f"table-limit is {feature.table_limit} when unstated: {crowded} source(s) of "
             f"{feature.name} lose rows, chosen by the weights and the language model",
         )
-    limit = -1 if is_chart(ini) else integer_of(ini, "distortion-limit", -1, lowest=-1)
+    limit = -1 if ini.is_chart else integer_of(ini, "distortion-limit", -1, lowest=-1)
     if limit > 1 and (stuck := (survey.lengths >= limit).sum()):
         found.add(
             "note",

@@ -10,7 +10,7 @@ from hybrid.engine.decode.offers import allowed_by_offers, offered_options
 from hybrid.engine.decode.options import FROM_UNKNOWN, Options
 from hybrid.engine.decode.paths import DecodingPath
 from hybrid.engine.decode.ranking import Ranker
-from hybrid.engine.decode.source import SourceBatch
+from hybrid.engine.decode.source import SourceBatch, is_copied
 from hybrid.engine.decode.tables import LOWEST_SCORE
 from hybrid.engine.decode.weighting import Weighting
 
@@ -95,9 +95,9 @@ def _copies(model: Model, source: SourceBatch, unknown: Array) -> Options:
     groups = np.flatnonzero(unknown)
     words = source.words[source.group_start[groups]]
     kept = np.ones(len(groups), bool)
-    if model.settings.drop_unknown:  # numbers are copied all the same
+    if model.settings.drop_unknown:
         spelt = (source.spellings.get(word, "") for word in words[:, 0].tolist())
-        kept[:] = [any("0" <= letter <= "9" for letter in word) for word in spelt]
+        kept[:] = [is_copied(model.settings, word) for word in spelt]
     options = Options.blank(model, groups, kept.astype(np.int64), FROM_UNKNOWN)
     options.words[kept, 0] = np.where(words == 0, source.learn(["UNK"]), words)[kept]
     options.features[:, model.features.columns_of(kinds.UNKNOWN_PENALTY)] = LOWEST_SCORE

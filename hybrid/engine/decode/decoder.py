@@ -8,15 +8,19 @@ from hybrid.core.arrays import Array
 from hybrid.core.errors import InputError
 from hybrid.core.threads import map_in_threads, thread_count
 from hybrid.core.translation import Translation
-from hybrid.engine.decode.collect import collect_options
+from hybrid.engine.decode.chart.model import ChartModel
+from hybrid.engine.decode.chart.result import DecodedChart
+from hybrid.engine.decode.chart.run import ChartSearcher
 from hybrid.engine.decode.model import Model
 from hybrid.engine.decode.result import DecodedBatch
-from hybrid.engine.decode.search.run import Request, Searcher
-from hybrid.engine.decode.settings import FAST_BEAM, LIST_BEAM, Beam
-from hybrid.engine.decode.source import Input, SourceBatch
+from hybrid.engine.decode.search.run import Searcher
+from hybrid.engine.decode.settings import CHART_BEAMS, PHRASE_BEAMS, Request
+from hybrid.engine.decode.source import Input
 from hybrid.engine.decode.weighting import Weighting
 from hybrid.formats.moses_ini import MosesIni
 from hybrid.formats.text import as_lines
+
+type Decoded = DecodedBatch | DecodedChart
 
 # A batch shares the lookups of its repeated phrases, and is one task for one thread.
 _LARGEST_BATCH, _SMALLEST_BATCH = 8000, 200  # characters
@@ -27,8 +31,10 @@ class Decoder:
 
     def __init__(self, ini: MosesIni, threads: int | None = None) -> None:
         self.threads = thread_count(threads)
-        self.model = Model(ini, self.threads)
-        self._searcher = Searcher(self.model)
+        model = ChartModel(ini, self.threads) if ini.is_chart else Model(ini, self.threads)
+        self.model = model
+        self._searcher = ChartSearcher(model) if isinstance(model, ChartModel) else Searcher(model)
+        self._beams = CHART_BEAMS if ini.is_chart else PHRASE_BEAMS
         self._weighting = Weighting.of(self.model.features, self.model.features.weights)
 
     @classmethod
@@ -83,33 +89,27 @@ class Decoder:
 
     def map_batches[Result](
         self,
-        finish: Callable[[DecodedBatch, int], Result],
+        finish: Callable[[Decoded, int], Result],
         given: Input,
         size: int = 1,
         distinct: bool = True,
         weights: Array | None = None,
-        widest: Beam | None = None,
+        for_tuning: bool = False,
     ) -> Iterator[Result]:
         """Decode in threads, and yield `finish(batch, lines before it)` for each batch in order.
 
-        The search is no wider than `widest`, whatever the ini says.
+        The search `for_tuning` is narrow, whatever the ini says.
         """
         if size < 1:
             raise InputError(f"the n-best size is {size}; give 1 or more")
         model = self.model
         weighting = self._weighting if weights is None else Weighting.of(model.features, weights)
-        beam = model.settings.beam or (FAST_BEAM if size == 1 else LIST_BEAM).scaled(
-            weighting.scale
-        )
-        if widest:
-            beam = beam.within(widest.scaled(weighting.scale))
-        request = Request(weighting, beam, size, distinct)
+        best, lists, tuning = (beam.scaled(weighting.scale) for beam in self._beams)
+        beam = model.settings.beam or (best if size == 1 else lists)
+        request = Request(weighting, beam.within(tuning) if for_tuning else beam, size, distinct)
 
         def decode_batch(part: Input) -> Result:
-            source = SourceBatch(model, part)
-            options = collect_options(model, weighting, source)
-            derivations = self._searcher.search(source, options, request)
-            return finish(DecodedBatch(model, source, options, derivations), part.lines_before)
+            return finish(self._searcher.decode(part, request), part.lines_before)
 
         parts = _batches(given, self.threads)
         return map_in_threads(decode_batch, parts, self.threads if len(parts) > 1 else 1)

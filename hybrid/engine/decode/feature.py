@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hybrid.core.errors import InputError, NeedsMoses, suggest
+from hybrid.formats import on_disk
 from hybrid.formats.factors import Factors
 from hybrid.formats.ini_entries import Entry, parse_integer, parse_number
 from hybrid.formats.moses_ini import BINARY_SUFFIXES, FeatureLine, MosesIni
@@ -12,6 +13,7 @@ from hybrid.formats.reordering_type import ReorderingType
 TABLE, GENERATION, REORDERING = "PhraseDictionaryMemory", "Generation", "LexicalReordering"
 LANGUAGE_MODEL, OPERATIONS, DISTORTION = "KENLM", "OpSequenceModel", "Distortion"
 WORD_PENALTY, PHRASE_PENALTY, UNKNOWN_PENALTY = "WordPenalty", "PhrasePenalty", "UnknownWordPenalty"
+ON_DISK = on_disk.TYPE
 STATEFUL = (REORDERING, DISTORTION, LANGUAGE_MODEL, OPERATIONS)
 OTHER_TOOLKITS = ("SRILM", "IRSTLM")  # their ARPA files are read as KENLM's
 
@@ -22,6 +24,7 @@ _COMMON_KEYS = ("name", "num-features", "tuneable")
 _TABLE_KEYS = ("path", "input-factor", "output-factor", "filterable")
 _KEYS = {
     TABLE: (*_TABLE_KEYS, "table-limit", "cache-size"),
+    ON_DISK: (*_TABLE_KEYS, "table-limit", "cache-size"),
     GENERATION: _TABLE_KEYS,
     REORDERING: (*_TABLE_KEYS, "type", "default-scores"),
     LANGUAGE_MODEL: ("path", "factor", "order", "oov-feature", "load", "lazyken"),
@@ -53,21 +56,22 @@ class Feature:
         return slice(self.start, self.start + self.size)
 
     def require_file(self) -> None:
-        if "path" not in _KEYS[self.type] or self.path.is_file():
+        file = self.path / on_disk.FACTS if self.type == ON_DISK else self.path
+        if "path" not in _KEYS[self.type] or file.is_file():
             return
         if any(Path(f"{self.path}{suffix}").exists() for suffix in BINARY_SUFFIXES):
             raise _binary_error(self.name, self.entry, self.path.name)
-        raise self.entry.error(f"{self.name} needs {self.path}, which is missing; correct path=")
+        raise self.entry.error(f"{self.name} needs {file}, which is missing; correct path=")
 
 
 def read_feature(line: FeatureLine, ini: MosesIni) -> Feature:
     kind = LANGUAGE_MODEL if line.type in OTHER_TOOLKITS else line.type
-    _check_support(kind, line)
+    _check_support(kind, line, ini)
     tuneable = _flag(line, "tuneable", default=kind != UNKNOWN_PENALTY)
     feature = Feature(kind, line.name, line.entry, 1, tuneable)
     if "path" in _KEYS[kind]:
         feature = replace(feature, path=ini.file_of(required(line, "path")))
-    if kind in (TABLE, GENERATION):
+    if kind in (TABLE, ON_DISK, GENERATION):
         feature = as_table(feature, line)
     elif kind == REORDERING:
         feature = _as_reordering(feature, line)
@@ -85,9 +89,9 @@ def read_feature(line: FeatureLine, ini: MosesIni) -> Feature:
     return feature
 
 
-def _check_support(kind: str, line: FeatureLine) -> None:
+def _check_support(kind: str, line: FeatureLine, ini: MosesIni) -> None:
     place = line.entry.place
-    if kind not in _KEYS and line.is_table:
+    if line.is_table and (kind not in _KEYS or (kind == ON_DISK and not ini.is_chart)):
         raise _binary_error(f"{line.name} ({kind})", line.entry, line.arguments.get("path", "it"))
     if kind not in _KEYS:
         raise NeedsMoses(f"{place}: the feature {kind} is not supported; use: {', '.join(_KEYS)}")

@@ -5,7 +5,8 @@ from bisect import bisect_left
 import numpy as np
 
 from hybrid.core.arrays import Array
-from hybrid.engine.decode.feature import TABLE
+from hybrid.engine.decode.feature import ON_DISK, TABLE
+from hybrid.engine.decode.features import FeatureSet
 from hybrid.engine.decode.model import Model
 from hybrid.engine.decode.options import FROM_XML, Options
 from hybrid.engine.decode.source import SourceBatch
@@ -21,10 +22,18 @@ def offered_options(model: Model, source: SourceBatch) -> Options:
         for position, word in enumerate(offer.words):
             fields = word.split("|")[: model.factor_count]
             options.words[row, position, : len(fields)] = source.learn(fields)
-    first_table = model.features.of_type(TABLE)[0]
-    scores = floored_log(np.array([offer.probability for offer in offers]))
-    options.features[:, first_table.columns] = scores[:, None] / max(first_table.size, 1)
-    return options
+    chances = np.array([offer.probability for offer in offers])
+    return options._replace(features=offer_scores(model.features, chances))
+
+
+def offer_scores(features: FeatureSet, chances: Array) -> Array:
+    """Return a feature vector for each offer: the first table's scores share its probability."""
+    first, scores = (
+        features.of_type(TABLE, ON_DISK)[0],
+        np.zeros((len(chances), features.size), "f4"),
+    )
+    scores[:, first.columns] = floored_log(chances)[:, None] / max(first.size, 1)
+    return scores
 
 
 def allowed_by_offers(model: Model, source: SourceBatch, offered: Options, found: Options) -> Array:

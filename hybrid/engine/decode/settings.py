@@ -7,16 +7,19 @@ from typing import NamedTuple
 
 from hybrid.core.errors import ModelError, NeedsMoses, suggest
 from hybrid.engine.decode.feature import parse_factor, parse_switch
+from hybrid.engine.decode.weighting import Weighting
 from hybrid.formats.factors import Factors
 from hybrid.formats.ini_entries import Entry, Section, parse_integer, parse_number
 from hybrid.formats.moses_ini import MosesIni
 
 MAX_DISTORTION = 63  # coverage beyond the first gap is held in one machine word
 XML_MODES = ("pass-through", "ignore", "inclusive", "exclusive", "constraint")
+CHART_SEARCH = TREE_INPUT = 3  # tree input reads plain sentences too
 UNLIMITED = 1 << 40
+_OPTIMISM = 0.6
 _MISSPELT = 0.85  # a name less like ours than this may be one of Moses's many others
 
-SEARCH_SECTIONS = ("stack", "beam-threshold", "search-algorithm", "cube-pruning-pop-limit")
+SEARCH_SECTIONS = ("search-algorithm", "stack", "beam-threshold", "cube-pruning-pop-limit")
 _SECTIONS = (
     *SEARCH_SECTIONS,
     *("feature", "weight", "weight-overwrite", "mapping", "decoding-graph-backoff"),
@@ -24,6 +27,7 @@ _SECTIONS = (
     *("distortion-limit", "max-phrase-length", "max-trans-opt-per-coverage"),
     *("monotone-at-punctuation", "drop-unknown", "mark-unknown"),
     *("early-distortion-cost", "weight-file"),
+    *("non-terminals", "max-chart-span", "unknown-lhs", "rule-limit"),
     # These concern only Moses's own use of memory.
     *("use-persistent-cache", "persistent-cache-size", "clean-lm-cache", "use-alignment-info"),
     *("minphr-memory", "minlexr-memory"),
@@ -57,11 +61,34 @@ class Beam(NamedTuple):
         )
 
 
-# The searches for an ini that names none, and for all tuning. Their widths are for weights whose
-# absolute values sum to 1. The first and last were chosen on dev sets.
-FAST_BEAM = Beam(200, 1.4, 0.9, optimism=0.6)
-LIST_BEAM = Beam(200, 2.2, 2.2, optimism=0.6)  # an n-best list reaches far below its best
-TUNING_BEAM = Beam(50, 0.9, 0.8, optimism=0.6)
+class Beams(NamedTuple):
+    """The searches for an ini that names none, and for all tuning, as chosen on dev sets.
+
+    Their widths are for weights whose absolute values sum to 1.
+    """
+
+    best: Beam
+    lists: Beam  # an n-best list reaches far below its best
+    tuning: Beam
+
+
+PHRASE_BEAMS = Beams(
+    Beam(200, 1.4, 0.9, optimism=_OPTIMISM),
+    Beam(200, 2.2, 2.2, optimism=_OPTIMISM),
+    Beam(50, 0.9, 0.8, optimism=_OPTIMISM),
+)
+CHART_BEAMS = Beams(
+    Beam(50, 1.0, pop_limit=200, optimism=_OPTIMISM),
+    Beam(50, 1.5, pop_limit=200, optimism=_OPTIMISM),
+    Beam(20, 0.8, pop_limit=50, optimism=_OPTIMISM),
+)
+
+
+class Request(NamedTuple):
+    weighting: Weighting
+    beam: Beam
+    n_best: int
+    distinct: bool
 
 
 @dataclass(frozen=True)
@@ -75,6 +102,7 @@ class DecoderSettings:
     output_factors: Factors
     all_factors: bool  # print every factor, whatever `output_factors` says
     xml_input: str
+    reads_trees: bool
     monotone_at_punctuation: bool
     drop_unknown: bool
     mark_unknown: bool
@@ -93,6 +121,7 @@ class DecoderSettings:
             output_factors=output_factors_of(ini),
             all_factors=switch_of(ini, "report-all-factors"),
             xml_input=xml_mode_of(ini),
+            reads_trees=reads_trees(ini),
             monotone_at_punctuation=switch_of(ini, "monotone-at-punctuation"),
             drop_unknown=switch_of(ini, "drop-unknown"),
             mark_unknown=switch_of(ini, "mark-unknown"),
@@ -128,18 +157,28 @@ def check_section(name: str, section: Section) -> None:
 
 
 def _check_sections(ini: MosesIni) -> None:
-    for name, supported in ("search-algorithm", (0, 1)), ("inputtype", (0,)):
+    inputs = (0, TREE_INPUT) if ini.is_chart else (0,)
+    for name, supported in ("search-algorithm", (0, 1, CHART_SEARCH)), ("inputtype", inputs):
         if (value := integer_of(ini, name, 0)) not in supported:
             raise NeedsMoses(
                 f"{ini.sections[name].place}: {name} {value} is not supported; "
-                f"phrase-based decoding of plain sentences has {' or '.join(map(str, supported))}"
+                f"use {' or '.join(map(str, supported))}"
             )
     for name, section in ini.sections.items():
         check_section(name, section)
 
 
+def names_limits(ini: MosesIni) -> bool:
+    """A chart system must name its algorithm, so there that is no choice of limits."""
+    return any(name in ini.sections for name in SEARCH_SECTIONS[ini.is_chart :])
+
+
+def reads_trees(ini: MosesIni) -> bool:
+    return integer_of(ini, "inputtype", 0) == TREE_INPUT
+
+
 def _beam_of(ini: MosesIni) -> Beam | None:
-    if not any(name in ini.sections for name in SEARCH_SECTIONS):
+    if not names_limits(ini):
         return None
     entry = value_of(ini, "beam-threshold")
     threshold = parse_number(entry.text, entry, "beam-threshold") if entry else 0.00001
@@ -150,7 +189,7 @@ def _beam_of(ini: MosesIni) -> Beam | None:
     if integer_of(ini, "search-algorithm", 0) == 0:
         return beam
     pop_limit = integer_of(ini, "cube-pruning-pop-limit", 1000, lowest=1)
-    return beam._replace(pop_limit=pop_limit, optimism=FAST_BEAM.optimism)
+    return beam._replace(pop_limit=pop_limit, optimism=_OPTIMISM)
 
 
 def input_factors_of(ini: MosesIni) -> Factors:

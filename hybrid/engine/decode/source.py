@@ -10,8 +10,9 @@ from hybrid.core.arrays import Array, dense_ranks, offsets_of
 from hybrid.core.errors import InputError
 from hybrid.core.sentences import Sentences, split_words
 from hybrid.core.strings import EMPTY_KEY, extend_key, hash_words
-from hybrid.engine.decode.model import Model
+from hybrid.engine.decode.model import BaseModel, Model
 from hybrid.engine.decode.search.constraints import Constraints, build_constraints
+from hybrid.engine.decode.settings import DecoderSettings
 from hybrid.formats.factors import Factors, select_factors
 from hybrid.formats.markup import Markup, Offer, parse_markup
 
@@ -98,13 +99,18 @@ class SourceBatch:
         self.group_touches_offer = touches[example]
 
 
-def read_line(model: Model, given: Input, index: int) -> Markup:
+def is_copied(settings: DecoderSettings, word: str) -> bool:
+    """Whether an unknown word reaches the output. Numbers always do."""
+    return not settings.drop_unknown or any("0" <= letter <= "9" for letter in word)
+
+
+def read_line(model: BaseModel, given: Input, index: int) -> Markup:
     settings, line = model.settings, given.lines[index]
-    if settings.xml_input == "pass-through":
+    if settings.xml_input == "pass-through" and not settings.reads_trees:
         markup = Markup(split_words(line))
     else:
         markup = parse_markup(line, given.place(index))
-    if settings.xml_input == "ignore":
+    if settings.xml_input in ("ignore", "pass-through"):
         markup.offers.clear()
     for offer in markup.offers:
         _check_offer(model, offer, given.place(index))
@@ -116,7 +122,7 @@ def read_line(model: Model, given: Input, index: int) -> Markup:
     return markup
 
 
-def _check_offer(model: Model, offer: Offer, place: str) -> None:
+def _check_offer(model: BaseModel, offer: Offer, place: str) -> None:
     if offer.end - offer.start > model.settings.max_phrase_length:
         raise InputError(
             f"{place}: a translation is offered for {offer.end - offer.start} words but "

@@ -62,7 +62,7 @@ def _ranking(model: Model, weighting: Weighting, table: PhraseTable) -> _Ranking
         -weighting.word_penalty,
         model.language_models[usable],
         used,
-        bool((used["weight"] >= 0).all() and (used["unknown_weight"] <= 0).all()),
+        weighting.models_only_cost,
     )
 
 

@@ -46,6 +46,12 @@ class Weighting(NamedTuple):
     word_penalty: float
     scale: float  # the sum of the absolute weights, without that of the unknown-word penalty
 
+    @property
+    def models_only_cost(self) -> bool:
+        """Whether no language model can raise a score."""
+        used = self.language_models
+        return bool((used["weight"] >= 0).all() and (used["unknown_weight"] <= 0).all())
+
     @classmethod
     def of(cls, features: FeatureSet, vector: Array) -> Weighting:
         vector, sparse = vector[: features.size], vector[features.size :]

@@ -9,7 +9,6 @@ from hybrid.engine.decode.mapping import Step, paths_of, read_backoffs
 from hybrid.engine.decode.settings import input_factors_of, output_factors_of
 from hybrid.engine.edit.outline import (
     free_name,
-    is_chart,
     is_glue,
     kind_of,
     scored_factors,
@@ -135,7 +134,7 @@ def _with_path_settings(ini: MosesIni, number: int, role: Role) -> MosesIni:
     if role == "backoff" or "decoding-graph-backoff" in ini.sections:
         values = [0] * (number - len(read_backoffs(ini))) + [int(role == "backoff")]
         ini = with_entries(ini, "decoding-graph-backoff", values)
-    if is_chart(ini) and "max-chart-span" in ini.sections:
+    if ini.is_chart and "max-chart-span" in ini.sections:
         missing = number + 1 - len(ini.entries("max-chart-span"))
         ini = with_entries(ini, "max-chart-span", [RULE_SPAN] * missing)
     return ini

@@ -12,7 +12,7 @@ from hybrid.engine.edit.adding import NewTable, rival_path, with_table
 from hybrid.engine.edit.charting import as_chart_build, write_flat_rules
 from hybrid.engine.edit.companions import with_reordering_for
 from hybrid.engine.edit.merging import merge_tables
-from hybrid.engine.edit.outline import is_chart, is_text_table, weights_of
+from hybrid.engine.edit.outline import is_text_table, weights_of
 from hybrid.formats import on_disk
 from hybrid.formats.factors import Factors
 from hybrid.formats.ini_editing import name_in, with_arguments, with_weights
@@ -49,18 +49,18 @@ def extend(
     """New files go into `folder`. `observed` has the table's own reordering tables, by type."""
     kind = inspect_table(table)
     _read_through(table, kind, how, threads)
-    if kind.has_rules and not is_chart(ini):
+    if kind.has_rules and not ini.is_chart:
         log.info("The table holds rules, so the build becomes a chart system, for Moses to run.")
         ini = as_chart_build(ini, folder)
     control = ini
-    if is_chart(ini) and not kind.has_rules:
+    if ini.is_chart and not kind.has_rules:
         write_flat_rules(table, table := folder / "added-rules.gz")
     new = NewTable(str(table), kind, how.input_factors, how.output_factors, how.name)
     if how.mode == "fill-up" or how.mode == "interpolate":
         line = rival_path(ini, new)[0].line
         ini = _merged(ini, line, table, how, folder, threads)
     else:
-        if how.mode != "alternative" and is_chart(ini):
+        if how.mode != "alternative" and ini.is_chart:
             raise InputError(f"a chart system has no {how.mode} tables; add it as an alternative")
         ini = with_table(ini, _as_moses_needs_it(ini, new, folder), how.mode)
         line = [each for each in ini.features() if each.is_table][-1]

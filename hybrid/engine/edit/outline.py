@@ -4,7 +4,6 @@ from itertools import count
 from pathlib import Path
 
 from hybrid.engine.decode.feature import LANGUAGE_MODEL, OTHER_TOOLKITS, factors_of
-from hybrid.engine.decode.settings import integer_of
 from hybrid.formats.ini_editing import current_weights
 from hybrid.formats.ini_entries import parse_integer
 from hybrid.formats.moses_ini import FeatureLine, MosesIni
@@ -17,10 +16,6 @@ _TEXT_TYPES = ("PhraseDictionaryMemory", "RuleTable")
 def free_name(ini: MosesIni, stem: str, first: int = 0) -> str:
     taken = {line.name for line in ini.features()}
     return next(name for number in count(first) if (name := f"{stem}{number}") not in taken)
-
-
-def is_chart(ini: MosesIni) -> bool:
-    return integer_of(ini, "search-algorithm", 0) > 1
 
 
 def is_glue(line: FeatureLine) -> bool:

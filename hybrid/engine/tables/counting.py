@@ -25,13 +25,13 @@ def count_pairs(
     source: Sentences, target: Sentences, found: Occurrences, threads: int
 ) -> PhrasePairs:
     sides = [(source, found.source), (target, found.target)]
-    source_rank, target_rank = map_in_threads(lambda side: _rank_phrases(*side), sides, threads)
+    source_rank, target_rank = map_in_threads(lambda side: rank_phrases(*side), sides, threads)
     order, offsets = group(source_rank.astype(np.int64) << 32 | target_rank)
     example = order[offsets[:-1]]
     return PhrasePairs(order, offsets, source_rank[example], target_rank[example])
 
 
-def _rank_phrases(text: Sentences, spans: Spans) -> Array:
+def rank_phrases(text: Sentences, spans: Spans) -> Array:
     """Number the phrases in the byte order of whole lines, where `|||` follows the last word."""
     spellings = [f"{word} " for word in [*text.words, "|||"]]  # UTF-8 keeps code point order
     word_rank = np.argsort(sorted(range(len(spellings)), key=spellings.__getitem__))

@@ -96,11 +96,15 @@ def _read_aligned(
 ) -> tuple[Sentences, Sentences, Links]:
     files = CorpusFiles.find(Path(corpus), source, target)
     sources, targets = map(Sentences.encode, files.read())
+    return sources, targets, links_for(sources, targets, alignment, files.source)
+
+
+def links_for(sources: Sentences, targets: Sentences, alignment: Name, corpus: Name) -> Links:
     links = read_links(Path(alignment))
     counts = len(links.offsets) - 1, len(sources.lengths)
-    require_same_length(str(alignment), counts[0], str(files.source), counts[1])
+    require_same_length(str(alignment), counts[0], str(corpus), counts[1])
     check_links(links, sources.lengths, targets.lengths, str(alignment))
-    return sources, targets, links
+    return links
 
 
 def _read_weights(path: Path, count: int, corpus: Name) -> Array:

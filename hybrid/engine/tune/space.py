@@ -3,7 +3,8 @@
 import numpy as np
 
 from hybrid.core.arrays import Array
-from hybrid.engine.decode.model import Model
+from hybrid.engine.decode.decoder import Decoded
+from hybrid.engine.decode.model import BaseModel
 from hybrid.engine.decode.result import DecodedBatch
 
 _FREE_SPARSE = 100
@@ -15,15 +16,11 @@ class WeightSpace:
     The other sparse scores share one, which scales the weights that they started with.
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: BaseModel) -> None:
         self._features = features = model.features
         self._dense = np.flatnonzero(features.tuneable)
         given = features.weights[features.size :]
-        frequency = np.zeros(len(given))
-        for name, first in model.first_sparse.items():
-            table = model.tables[name]
-            counts = np.bincount(table.sparse.name) * table.feature.tuneable
-            frequency[first : first + len(counts)] = counts
+        frequency = model.sparse_counts()
         free = np.argsort(-frequency, kind="stable")[: min(_FREE_SPARSE, (frequency > 0).sum())]
         shared = (frequency > 0) & (given != 0)
         shared[free] = False
@@ -48,11 +45,12 @@ class WeightSpace:
         sparse = [features.sparse_names[index] for index in np.flatnonzero(self._axis >= 0)]
         return {name: named[name] for name in dense + sparse}
 
-    def features_of(self, batch: DecodedBatch) -> Array:
+    def features_of(self, batch: Decoded) -> Array:
         """Return a row for each dimension, and a column for each derivation."""
         dense = batch.derivations.features.T[self._dense]
         if len(self._dense) == len(self.start):
             return dense
+        assert isinstance(batch, DecodedBatch)  # rules have no sparse scores
         derivation, name, value = batch.sparse_scores()
         sparse = np.zeros((len(self.start) - len(dense) + 1, dense.shape[1]))
         np.add.at(sparse, (self._axis[name], derivation), value * self._unit[name])

@@ -10,9 +10,7 @@ from hybrid.core import progress
 from hybrid.core.arrays import Array, run_offsets
 from hybrid.core.sentences import Sentences
 from hybrid.core.strings import extend_key, hash_words
-from hybrid.engine.decode.decoder import Decoder
-from hybrid.engine.decode.result import DecodedBatch
-from hybrid.engine.decode.settings import TUNING_BEAM
+from hybrid.engine.decode.decoder import Decoded, Decoder
 from hybrid.engine.decode.source import Input
 from hybrid.engine.tune import mert, mira, pro
 from hybrid.engine.tune.bleu import Words, bleu, statistics
@@ -93,13 +91,13 @@ def _reference_words(references: Input, factors: tuple[int, ...]) -> Words:
 def _decode(
     decoder: Decoder, source: Input, references: Words, space: WeightSpace, point: Array, size: int
 ) -> Hypotheses:
-    def measure(batch: DecodedBatch, lines_before: int) -> Hypotheses:
+    def measure(batch: Decoded, lines_before: int) -> Hypotheses:
         sentence = batch.derivations.sentence + lines_before
         measured = statistics(Words(*batch.word_keys()), sentence, references)
         return Hypotheses.of(sentence, space.features_of(batch), measured)
 
     weights = space.weights_at(point)
-    batches = decoder.map_batches(measure, source, size, weights=weights, widest=TUNING_BEAM)
+    batches = decoder.map_batches(measure, source, size, weights=weights, for_tuning=True)
     return Hypotheses.join(list(batches))
 
 

@@ -1,4 +1,4 @@
-"""The phrase-based cases that real Moses decoded."""
+"""The cases that real Moses decoded."""
 
 from collections import defaultdict
 
@@ -9,6 +9,7 @@ from hybrid.formats.text import read_lines
 CASES = [
     *("phrase", "hier-reordering", "either", "both", "backoff", "factored", "generation"),
     *("xml-exclusive", "xml-inclusive", "xml-constraint", "xml-zones"),
+    *("hiero", "tree-ondisk", "tree-memory"),
 ]
 
 

@@ -11,12 +11,13 @@ from hybrid.core.arrays import int64
 from hybrid.core.heap import pop, push
 from hybrid.core.kernels import inline
 from hybrid.core.strings import EMPTY_KEY
+from hybrid.engine.decode.room import has_room
 from hybrid.engine.decode.search.constraints import permits
 from hybrid.engine.decode.search.coverage import is_free
 from hybrid.engine.decode.search.expand import expand, plan_move
 from hybrid.engine.decode.search.problem import Problem, Sentence
 from hybrid.engine.decode.search.stack import close_stack, open_stack
-from hybrid.engine.decode.search.workspace import MOVES, NONE, Workspace, has_room
+from hybrid.engine.decode.search.workspace import MOVES, NONE, Workspace
 from hybrid.engine.decode.settings import UNLIMITED
 from hybrid.engine.lm.query import clear, score_word
 

@@ -13,6 +13,7 @@ from hybrid.core.arrays import Array, Hash, Record, int64
 from hybrid.core.heap import HEAP_ENTRY, pop, push
 from hybrid.core.kernels import inline
 from hybrid.core.strings import EMPTY_KEY, extend_key
+from hybrid.engine.decode.room import has_room
 from hybrid.engine.decode.search.expand import score_phrase, score_sequence
 from hybrid.engine.decode.search.ordering import distortion, orientations
 from hybrid.engine.decode.search.problem import Problem, Sentence
@@ -23,7 +24,6 @@ from hybrid.engine.decode.search.workspace import (
     STEPS,
     Room,
     Workspace,
-    has_room,
 )
 from hybrid.engine.decode.weighting import LN_10
 

@@ -9,6 +9,7 @@ from hybrid.core.kernels import inline
 from hybrid.core.strings import EMPTY_KEY, extend_key
 from hybrid.engine.decode.operations import Place, Scores, score_operations, weighted
 from hybrid.engine.decode.phrase_lm import score_ending, score_in_context
+from hybrid.engine.decode.room import has_room
 from hybrid.engine.decode.search.choices import HIERARCHICAL
 from hybrid.engine.decode.search.coverage import covering, is_covered
 from hybrid.engine.decode.search.future import remaining
@@ -33,7 +34,6 @@ from hybrid.engine.decode.search.workspace import (
     NONE,
     STATES,
     Workspace,
-    has_room,
 )
 
 

@@ -1,36 +1,30 @@
 """Searching a batch: the Python face of the search kernels."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from hybrid.core.arrays import Array
 from hybrid.core.kernels import kernel
 from hybrid.engine.decode import feature as kinds
+from hybrid.engine.decode.collect import collect_options
 from hybrid.engine.decode.model import Model
 from hybrid.engine.decode.operation_plans import plan_operations
 from hybrid.engine.decode.options import Options
 from hybrid.engine.decode.phrase_lm import score_phrases
+from hybrid.engine.decode.result import DecodedBatch
+from hybrid.engine.decode.room import grown
 from hybrid.engine.decode.search.beam_search import search
 from hybrid.engine.decode.search.choices import arrange_choices
 from hybrid.engine.decode.search.derivations import Derivations, Reader, read_derivations
 from hybrid.engine.decode.search.future import Future, fill_future
 from hybrid.engine.decode.search.problem import Problem, Sentence
 from hybrid.engine.decode.search.workspace import NONE, Room, Workspace
-from hybrid.engine.decode.settings import Beam
-from hybrid.engine.decode.source import SourceBatch
+from hybrid.engine.decode.settings import Request
+from hybrid.engine.decode.source import Input, SourceBatch
 from hybrid.engine.decode.weighting import Weighting
 from hybrid.formats.reordering_type import MONOTONE
 
 # Typical log probabilities in a reordering table, from which the price of a jump is estimated.
 _MONOTONE_SCORE, _JUMP_SCORE = -0.3, -2.0
-
-
-class Request(NamedTuple):
-    weighting: Weighting
-    beam: Beam
-    n_best: int
-    distinct: bool
 
 
 class Searcher:
@@ -41,7 +35,12 @@ class Searcher:
         self._room = Room()
         self._static_columns = np.flatnonzero(~model.features.columns_of(*kinds.STATEFUL))
 
-    def search(self, source: SourceBatch, options: Options, request: Request) -> Derivations:
+    def decode(self, given: Input, request: Request) -> DecodedBatch:
+        source = SourceBatch(self._model, given)
+        options = collect_options(self._model, request.weighting, source)
+        return DecodedBatch(self._model, source, options, self._search(source, options, request))
+
+    def _search(self, source: SourceBatch, options: Options, request: Request) -> Derivations:
         model, limit = self._model, self._model.settings.distortion_limit
         longest = int(np.diff(source.offsets).max())
         words = options.word_keys(model.printed_factors)
@@ -56,7 +55,7 @@ class Searcher:
             tally = work.tally[0]
             if tally["outgrown"] == NONE:
                 return out.first(tally["derivations"])
-            self._room = Room(*map(max, self._room, room.grown(tally["outgrown"]), strict=True))
+            self._room = grown(self._room, room, tally["outgrown"])
 
     def _problem(
         self, source: SourceBatch, options: Options, request: Request, longest: int, room: Room

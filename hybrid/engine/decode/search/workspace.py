@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.core.arrays import Array, Record
+from hybrid.core.arrays import Array
 from hybrid.core.heap import HEAP_ENTRY
-from hybrid.core.kernels import inline
 from hybrid.engine.decode.features import MAX_LANGUAGE_MODELS
 
 NONE = -1
@@ -72,9 +71,6 @@ class Room(NamedTuple):
     derivations: int = 1 << 13
     steps: int = 1 << 17
 
-    def grown(self, field: int) -> Room:
-        return Room(*(size * 4 if index == field else size for index, size in enumerate(self)))
-
 
 NODES, ARCS, STATES, CANDIDATES, MOVES, LINKS, DERIVATIONS, STEPS = range(len(Room._fields))
 
@@ -107,10 +103,3 @@ class Workspace(NamedTuple):
             np.empty(room.moves, HEAP_ENTRY),
             np.empty(MAX_LANGUAGE_MODELS, np.int64),
         )
-
-
-@inline
-def has_room(tally: Record, field: int, needed: int, available: int) -> bool:
-    if needed > available:
-        tally.outgrown = field
-    return needed <= available

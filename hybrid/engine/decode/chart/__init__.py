@@ -1,0 +1,1 @@
+"""The chart decoder: parsing with synchronous rules, and cube pruning (Chiang, 2007)."""

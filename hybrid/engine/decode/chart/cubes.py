@@ -1,0 +1,161 @@
+"""Filling one cell: trying combinations of rules and hypotheses, most promising first.
+
+A point meets the language models only when its turn comes. Until then it is judged by what they
+added to its predecessor, and by hope.
+"""
+
+import numpy as np
+
+from hybrid.core.arrays import Record, int64
+from hybrid.core.heap import pop, push
+from hybrid.core.kernels import inline
+from hybrid.engine.decode.chart.cell import close_cell, enter
+from hybrid.engine.decode.chart.choices import first_choice, has_states, make_pieces
+from hybrid.engine.decode.chart.edges import join
+from hybrid.engine.decode.chart.workspace import NONE, POINTS, Problem, Workspace
+from hybrid.engine.decode.room import has_room
+
+
+@inline
+def fill_cell(problem: Problem, work: Workspace, start: int, end: int) -> None:
+    tally, limits = work.tally[0], problem.limits
+    tally.threshold = -np.inf
+    tally.points = tally.point_fillers = tally.candidates = tally.ranked = 0
+    size = _queue_corners(problem, work, start, end)
+    for _ in range(limits.attempts):
+        if size == 0 or work.queue[0].priority < tally.threshold or tally.outgrown != NONE:
+            break
+        point = work.points[work.queue[0].item]
+        size = pop(work.queue, size)
+        choice = work.choices[point.choice]
+        if choice.pieces_for != tally.sentence:
+            choice.pieces_for, choice.first_piece = tally.sentence, tally.pieces
+            make_pieces(problem, work, problem.tables[choice.table], int64(choice.rule))
+        if has_states(work, len(problem.models) * choice.piece_count) and tally.outgrown == NONE:
+            lefts, rights = tally.lefts, tally.rights
+            gain = _join_pieces(problem, work, point, choice)
+            if not enter(problem, work, point, point.score + gain, end - start == tally.length):
+                tally.lefts, tally.rights = lefts, rights
+            size = _queue_successors(problem, work, point, gain, size)
+    close_cell(work, start, end)
+
+
+@inline
+def _queue_corners(problem: Problem, work: Workspace, start: int, end: int) -> int:
+    """Queue the best point of each match, and of each of the batch's own rules."""
+    tally, text, own = work.tally[0], problem.text, len(problem.tables) - 1
+    at, size = int64(work.first_match[end]), 0
+    rule, last_rule = (
+        text.own_rules.offsets[tally.first + start],
+        text.own_rules.offsets[tally.first + start + 1],
+    )
+    is_known = at != NONE
+    while at != NONE or rule < last_rule:
+        table, leaf, item, gaps, score = own, rule, int64(NONE), 0, 0.0
+        if at != NONE:
+            item, leaf, at = (
+                int64(work.matches[at].item),
+                int64(work.matches[at].leaf),
+                int64(work.matches[at].next),
+            )
+            table, gaps, score = (
+                int64(work.items[item].table),
+                int64(work.items[item].gaps),
+                work.items[item].score,
+            )
+        else:
+            rule += 1
+            if text.own_rules.values[leaf] != tally.first + end or (
+                is_known and text.is_copy[leaf]
+            ):
+                continue
+        choice = first_choice(problem, work, table, leaf, gaps)
+        if choice == NONE or not _has_points(work, 1, gaps):
+            return 0
+        point = _new_point(work, score + work.choices[choice].estimate, choice, gaps, 0)
+        while gaps:
+            if work.items[item].filler != NONE:
+                gaps -= 1
+                work.point_fillers[point.fillers + gaps] = work.items[item].filler
+            item = int64(work.items[item].previous)
+        hope = problem.limits.hope * (work.choices[choice].piece_count - 1)
+        size = push(work.queue, size, point.score + hope, tally.points - 1)
+    return size
+
+
+@inline
+def _has_points(work: Workspace, count: int, gaps: int) -> bool:
+    tally = work.tally[0]
+    needed = max(tally.points + count, (tally.point_fillers + count * gaps) // 2 + 1)
+    return has_room(tally, POINTS, needed, len(work.points))
+
+
+@inline
+def _new_point(work: Workspace, score: float, choice: int, gaps: int, axis: int) -> Record:
+    tally = work.tally[0]
+    point = work.points[tally.points]
+    point.score, point.choice, point.gaps, point.axis = score, choice, gaps, axis
+    point.fillers = tally.point_fillers
+    tally.points += 1
+    tally.point_fillers += gaps
+    return point
+
+
+@inline
+def _queue_successors(
+    problem: Problem, work: Workspace, point: Record, gain: float, size: int
+) -> int:
+    """Axis 0 is the choice, and axis n the filler of gap n - 1."""
+    tally, gaps = work.tally[0], int64(point.gaps)
+    for axis in range(point.axis, gaps + 1 if _has_points(work, gaps + 1, gaps) else 0):
+        choice = int64(point.choice)
+        if axis == 0:
+            is_last, choice = work.choices[choice].is_last, choice + 1
+            change = (
+                0.0
+                if is_last
+                else work.choices[choice].estimate - work.choices[choice - 1].estimate
+            )
+        else:
+            node = work.point_fillers[point.fillers + axis - 1]
+            is_last = work.nodes[node].is_last
+            change = 0.0 if is_last else work.nodes[node + 1].score - work.nodes[node].score
+        if is_last:
+            continue
+        hope = problem.limits.hope * (work.choices[choice].piece_count - 1)
+        priority = point.score + change + _expected_gain(problem, gain, hope)
+        if priority >= tally.threshold:
+            new = _new_point(work, point.score + change, choice, gaps, axis)
+            for gap in range(gaps):
+                filler = work.point_fillers[point.fillers + gap]
+                work.point_fillers[new.fillers + gap] = filler + (gap + 1 == axis)
+            size = push(work.queue, size, priority, tally.points - 1)
+    return size
+
+
+@inline
+def _expected_gain(problem: Problem, gain: float, hope: float) -> float:
+    return problem.limits.mix * gain + problem.limits.mix2 * hope
+
+
+@inline
+def _join_pieces(problem: Problem, work: Workspace, point: Record, choice: Record) -> float:
+    """Return what the language models add to a point, and leave its edges in `work.edges`."""
+    total, at = 0.0, choice.first_piece
+    for index in range(len(problem.models)):
+        left = right = int64(NONE)
+        for _ in range(choice.piece_count):
+            next_left, next_right = int64(work.pieces[at, 0]), int64(work.pieces[at, 1])
+            if next_left < 0:
+                edges = work.nodes[work.point_fillers[point.fillers + ~next_left]].edges
+                next_left, next_right = int64(edges[index, 0]), int64(edges[index, 1])
+            if left == NONE:
+                left, right = next_left, next_right
+            else:
+                gain, left, right = join(
+                    problem.models[index], work, left, right, next_left, next_right
+                )
+                total += problem.used[index].weight * gain
+            at += 1
+        work.edges[index, 0], work.edges[index, 1] = left, right
+    return total
