@@ -1,11 +1,13 @@
 """Rows of unequal length, and the trie of their prefixes."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.core.arrays import Array, dense_ranks, offsets_of, ranges
+from hybrid.core.arrays import Array, dense_ranks, int64, offsets_of
+from hybrid.core.kernels import inline, kernel
 
 
 class Ragged(NamedTuple):
@@ -26,8 +28,31 @@ class Ragged(NamedTuple):
 
     def take(self, rows: Array) -> Ragged:
         starts = self.offsets[rows]
-        lengths = self.offsets[rows + 1] - starts
-        return Ragged(self.values.take(ranges(starts, lengths), axis=0), offsets_of(lengths))
+        offsets = offsets_of(self.offsets[rows + 1] - starts)
+        values = np.empty((offsets[-1], *self.values.shape[1:]), self.values.dtype)
+        width = self.values.itemsize * math.prod(values.shape[1:])
+        _copy_rows(_bytes_of(self.values), starts * width, offsets * width, _bytes_of(values))
+        return Ragged(values, offsets)
+
+
+def _bytes_of(values: Array) -> Array:
+    return values.reshape(-1).view(np.uint8)
+
+
+@kernel
+def _copy_rows(data: Array, starts: Array, offsets: Array, out: Array) -> None:
+    for row in range(len(starts)):
+        copy_bytes(
+            data, starts[row], starts[row] + offsets[row + 1] - offsets[row], out, offsets[row]
+        )
+
+
+@inline
+def copy_bytes(source: Array, start: int, end: int, out: Array, at: int) -> int:
+    # Unsigned indices spare Numba's test for negative ones, which blocks vectorisation.
+    for offset in range(end - start):
+        out[np.uint64(at + offset)] = source[np.uint64(start + offset)]
+    return at + end - start
 
 
 class Trie(NamedTuple):
@@ -39,16 +64,41 @@ class Trie(NamedTuple):
 
 def build_trie(rows: Ragged) -> tuple[Trie, Array]:
     """Return the trie of rows of int32 symbols, and the node at which each row ends."""
-    lengths = rows.lengths
-    node, active = np.zeros(len(lengths), np.int64), np.arange(len(lengths))
-    levels, count = [np.zeros(1, np.int64)], 1
-    for depth in range(lengths.max(initial=0)):
-        active = active[lengths[active] > depth]
-        keys = node[active] << 32 | rows.values[rows.offsets[active] + depth]
-        ranks, examples = dense_ranks(keys)
-        levels.append(keys[examples])
-        node[active] = count + ranks
-        count += len(examples)
-    edges = np.concatenate(levels)
-    first_child = 1 + offsets_of(np.bincount(edges[1:] >> 32, minlength=count))
-    return Trie(first_child.astype(np.int32), edges.astype(np.int32)), node
+    node = np.zeros(len(rows.offsets) - 1, np.int32)
+    symbols, children = [np.zeros(1, np.int32)], []
+    keys, places = np.empty(len(node), np.int64), np.empty(len(node), np.int32)
+    first, count = 0, 1  # the nodes of the last level
+    for depth in range(rows.lengths.max(initial=0)):
+        edges = keys[: _list_edges(rows, depth, node, keys, places)]
+        ranks, examples = dense_ranks(edges)
+        _follow_edges(rows.offsets, depth, places, ranks + np.int32(count), node)
+        edges = edges[examples]
+        symbols.append(edges.astype(np.int32))
+        children.append(
+            np.bincount((edges >> 32) - first, minlength=count - first).astype(np.int32)
+        )
+        first, count = count, count + len(edges)
+    sizes = np.concatenate([np.ones(1, np.int32), *children, np.zeros(count - first, np.int32)])
+    return Trie(np.cumsum(sizes, dtype=np.int32), np.concatenate(symbols)), node
+
+
+@kernel
+def _list_edges(rows: Ragged, depth: int, node: Array, keys: Array, places: Array) -> int:
+    """List each row's (node, next symbol). Neighbours share one, so sorted rows give few."""
+    count = 0
+    for row in range(len(node)):
+        at = rows.offsets[row] + depth
+        if at < rows.offsets[row + 1]:
+            key = int64(node[row]) << 32 | rows.values[at]
+            if count == 0 or key != keys[count - 1]:
+                keys[count] = key
+                count += 1
+            places[row] = count - 1
+    return count
+
+
+@kernel
+def _follow_edges(offsets: Array, depth: int, places: Array, children: Array, node: Array) -> None:
+    for row in range(len(node)):
+        if offsets[row] + depth < offsets[row + 1]:
+            node[row] = children[places[row]]

@@ -6,6 +6,7 @@ import numpy as np
 
 from hybrid.core.arrays import Array, offsets_of
 from hybrid.core.kernels import inline, kernel
+from hybrid.core.ragged import copy_bytes
 from hybrid.core.sentences import Links
 from hybrid.core.strings import Strings
 from hybrid.formats.scanning import LETTER_E, MINUS, PLUS, POINT, SPACE, ZERO
@@ -62,14 +63,6 @@ def _empty_column(rows: int, size: int) -> Strings:
 
 
 @inline
-def _copy(source: Array, start: int, end: int, out: Array, at: int) -> int:
-    # Unsigned indices spare Numba's test for negative ones, which blocks vectorisation.
-    for offset in range(end - start):
-        out[np.uint64(at + offset)] = source[np.uint64(start + offset)]
-    return at + end - start
-
-
-@inline
 def _put(out: Array, at: int, byte: int) -> int:
     out[at] = byte
     return at + 1
@@ -85,8 +78,10 @@ def _end_row(column: Strings, row: int, at: int) -> int:
 @kernel
 def _paste(column: Strings, after: Array, text: Array, cursors: Array) -> None:
     for row in range(len(column.offsets) - 1):
-        at = _copy(column.data, column.offsets[row], column.offsets[row + 1], text, cursors[row])
-        cursors[row] = _copy(after, 0, len(after), text, at)
+        at = copy_bytes(
+            column.data, column.offsets[row], column.offsets[row + 1], text, cursors[row]
+        )
+        cursors[row] = copy_bytes(after, 0, len(after), text, at)
 
 
 @kernel
@@ -105,7 +100,9 @@ def _render_phrases(
     at = 0
     for row in range(len(starts)):
         for word in tokens[starts[row] : starts[row] + lengths[row]]:
-            at = _copy(words.data, words.offsets[word], words.offsets[word + 1], column.data, at)
+            at = copy_bytes(
+                words.data, words.offsets[word], words.offsets[word + 1], column.data, at
+            )
             at = _put(column.data, at, SPACE)
         at = _end_row(column, row, at)
 

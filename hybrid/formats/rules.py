@@ -11,6 +11,7 @@ import numpy as np
 
 from hybrid.core.arrays import Array, offsets_of, owners_of
 from hybrid.core.errors import InputError, ModelError
+from hybrid.core.growing import Growing, GrowingRows
 from hybrid.core.kernels import inline, kernel
 from hybrid.core.numbering import Numbering
 from hybrid.core.ragged import Ragged
@@ -94,30 +95,40 @@ def spelt_target(source: Ragged, target: Ragged, is_gap: Array) -> Ragged:
     return target._replace(values=values)
 
 
-def read_rules(path: Path, score_count: int, name: str, threads: int) -> Rules:
-    """`name` is the table's in messages."""
+def read_rules(
+    path: Path, score_count: int, name: str, threads: int, properties: bool = False
+) -> Rules:
+    """`name` is the table's in messages. The `properties` of rules are read only on request."""
     numbering, spellings, hashes = Numbering(), dict[int, str](), list[int]()
-    nothing = Ragged(np.empty(0, np.int32), np.zeros(1, np.int64))
-    sources, targets = [nothing], [nothing]
-    links = [nothing._replace(values=np.empty((0, 2), np.uint16))]
-    columns = [[np.empty((0, score_count), np.float32), np.empty(0, "f4"), np.empty(0, "u4")]]
+    source, target, links = GrowingRows("i4"), GrowingRows("i4"), GrowingRows("u2", 2)
+    scores, counts, lines = Growing("f4", score_count), Growing("f4"), Growing("u4")
     extras: dict[int, Sequence[str]] = {}
-    shape, count = TableShape(UNSPLIT, UNSPLIT, score_count, symbols=True), 0
+    shape = TableShape(UNSPLIT, UNSPLIT, score_count, symbols=True)
     for block in read_table(path, shape, name, threads):
         rows, (numbers, new) = block.rows, numbering.add(block.hashes)
         hashes += block.hashes[new].tolist()
         spellings |= block.spellings
+        extras |= {
+            len(lines.array) + row: fields for row, fields in _extras(block, properties).items()
+        }
         is_source = source_mask(block)
-        sources.append(Ragged(numbers[is_source], offsets_of(rows["source_length"])))
-        targets.append(Ragged(numbers[~is_source], offsets_of(rows["target_length"])))
-        links.append(Ragged(block.links, offsets_of(rows["link_count"])))
-        columns.append([block.scores, rows["counts"][:, 2].copy(), rows["line"].copy()])
-        extras |= {count + row: fields for row, fields in _extras(block).items()}
-        count += len(rows)
-    scores, counts, lines = map(np.concatenate, zip(*columns, strict=True))
-    source, target, linked = map(Ragged.join, (sources, targets, links))
+        source.extend(Ragged(numbers[is_source], offsets_of(rows["source_length"])))
+        target.extend(Ragged(numbers[~is_source], offsets_of(rows["target_length"])))
+        links.extend(Ragged(block.links, offsets_of(rows["link_count"])))
+        scores.extend(block.scores)
+        counts.extend(rows["counts"][:, 2])
+        lines.extend(rows["line"])
     symbols = [spellings[key] for key in hashes]
-    rules = Rules(symbols, source, target, linked, scores, counts, lines, extras)
+    rules = Rules(
+        symbols,
+        source.rows,
+        target.rows,
+        links.rows,
+        scores.array,
+        counts.array,
+        lines.array,
+        extras,
+    )
     return with_numbered_gaps(rules, path, name)
 
 
@@ -136,8 +147,10 @@ def source_mask(block: TableBlock) -> Array:
     return np.repeat(np.arange(len(runs)) % 2 == 0, runs)
 
 
-def _extras(block: TableBlock) -> dict[int, Sequence[str]]:
-    wanted = np.flatnonzero((block.rows["sparse_count"] > 0) | (b"{{" in block.text)).tolist()
+def _extras(block: TableBlock, properties: bool) -> dict[int, Sequence[str]]:
+    wanted = np.flatnonzero(
+        (block.rows["sparse_count"] > 0) | (properties and b"{{" in block.text)
+    ).tolist()
     return {row: [*block.fields_of(row), *[""] * 4][5:7] for row in wanted}
 
 

@@ -12,7 +12,7 @@ from hybrid.core.strings import Strings, extend_key
 from hybrid.core.threads import map_in_threads
 from hybrid.formats import table_parsing as parsing
 from hybrid.formats.columns import join_columns, number_column
-from hybrid.formats.scanning import word_at
+from hybrid.formats.scanning import NEWLINE, word_at
 from hybrid.formats.table_parsing import Buffers, TableShape, parse_rows
 from hybrid.formats.text import byte_blocks
 
@@ -24,7 +24,8 @@ class TableBlock(NamedTuple):
     hashes: Array  # uint64, each factor of each target word, unless UNSPLIT; or all `symbols`
     links: Array  # uint16 (n_links, 2)
     sparse: Array  # SPARSE
-    spellings: dict[int, str]  # of target words and sparse names; each is in at least one block
+    spellings: dict[int, str]  # of target words and sparse names; each is in at least one block,
+    # and `symbols` in every block that has them
 
     def pair_keys(self) -> Array:
         return extend_key(self.rows["source_key"], self.rows["target_key"])
@@ -60,7 +61,7 @@ def read_table(path: Path, shape: TableShape, feature: str, threads: int) -> Ite
     def numbered_blocks() -> Iterator[tuple[bytes, int, int]]:
         line = 1
         for block in _at_new_sources(byte_blocks(path)):
-            count = block.count(b"\n")
+            count = int(np.count_nonzero(np.frombuffer(block, np.uint8) == NEWLINE))
             yield block, line, count
             line += count
 
@@ -71,7 +72,9 @@ def read_table(path: Path, shape: TableShape, feature: str, threads: int) -> Ite
             line = first_line + block.count(b"\n", 0, at)
             return ModelError(f"{path}:{line}: {problem}")
 
-        out = Buffers.create(len(block), line_count, shape, recent)
+        out = Buffers.create(
+            len(block), line_count, shape, np.zeros(1 << 14, np.uint64) if shape.symbols else recent
+        )
         fault = parse_rows(np.frombuffer(block, np.uint8), first_line, shape, out)
         rows, hashes, links, sparse, spelt, at = out.tally[0].tolist()
         if fault:

@@ -45,7 +45,8 @@ class Beam(NamedTuple):
     stack_size: int  # hypotheses kept for each number of source words covered
     width: float  # how far below the best of its stack a hypothesis may score
     # The same among hypotheses that cover the same words and end at the same one. Their future
-    # costs err alike, so this can be much narrower (Zens and Ney, 2008).
+    # costs err alike, so this can be much narrower (Zens and Ney, 2008). In a chart, the same
+    # below the best that two smaller cells give side by side.
     local_width: float = math.inf
     pop_limit: int = UNLIMITED  # hypotheses that may enter a stack
     # An option is tried only if it would enter the stack after winning back this share of the
@@ -77,11 +78,7 @@ PHRASE_BEAMS = Beams(
     Beam(200, 2.2, 2.2, optimism=_OPTIMISM),
     Beam(50, 0.9, 0.8, optimism=_OPTIMISM),
 )
-CHART_BEAMS = Beams(
-    Beam(50, 1.0, pop_limit=200, optimism=_OPTIMISM),
-    Beam(50, 1.5, pop_limit=200, optimism=_OPTIMISM),
-    Beam(20, 0.8, pop_limit=50, optimism=_OPTIMISM),
-)
+CHART_BEAMS = Beams(Beam(150, 2.5, 2.2, 1200), Beam(150, 2.5, 2.2, 1200), Beam(20, 1.5, 1.1, 150))
 
 
 class Request(NamedTuple):

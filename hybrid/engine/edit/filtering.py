@@ -1,28 +1,31 @@
 """Keeping the rows of a table that some input can use. Memory grows with the input alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
-from hybrid.core.arrays import Array, find_sorted
+from hybrid.core.arrays import Array, find_sorted, offsets_of
 from hybrid.core.atomic import atomic_folder, check_writable, require_new_folder
-from hybrid.core.errors import InputError
+from hybrid.core.numbering import Numbering
 from hybrid.core.sentences import Sentences
 from hybrid.core.strings import EMPTY_KEY, extend_key, hash_words
 from hybrid.core.threads import thread_count
 from hybrid.engine.decode.feature import REORDERING, TABLE, factors_of, required
-from hybrid.engine.decode.settings import input_factors_of, integer_of, xml_mode_of
+from hybrid.engine.decode.settings import input_factors_of, integer_of, reads_trees, xml_mode_of
 from hybrid.engine.decode.source import Input
 from hybrid.engine.edit.selecting import Selected, select_rows
+from hybrid.formats.arpa import BEGIN, END
 from hybrid.formats.factors import select_factors
 from hybrid.formats.ini_editing import moved, with_arguments, writable_name
 from hybrid.formats.markup import parse_markup
 from hybrid.formats.moses_ini import FeatureLine, MosesIni, find_ini
 from hybrid.formats.reordering_type import ReorderingType
-from hybrid.formats.table_kind import inspect_table
+from hybrid.formats.rules import source_mask
+from hybrid.formats.table_kind import inspect_table, is_label
 from hybrid.formats.table_parsing import ABSENT, UNSPLIT, TableShape
+from hybrid.formats.table_reader import TableBlock
 from hybrid.formats.text import UTF8, read_lines, write_lines
 
 Name = str | PathLike[str]
@@ -38,16 +41,13 @@ def filter_table(
     encoding: str = UTF8,
     threads: int | None = None,
 ) -> Selected:
-    """Keep the rows of a phrase or reordering table whose source occurs in a prepared text."""
+    """Keep the rows of a phrase, rule or reordering table that a prepared text can use."""
     path = Path(table)
     check_writable(Path(output), inputs=[path, Path(text)])
     kind, given = inspect_table(path), Input(read_lines(Path(text), encoding), str(text))
-    if kind.has_rules:
-        raise InputError(f"{path}: holds rules; only phrase and reordering tables can be filtered")
     fields = input_factors or range(kind.source_factors)
-    shape = TableShape(len(fields), UNSPLIT, kind.scores)
-    keys = _phrase_keys(given, fields, _LONGEST_PHRASE)
-    return _keep(path, shape, keys, Path(output), thread_count(threads))
+    shape = TableShape(len(fields), UNSPLIT, kind.scores, symbols=kind.has_rules)
+    return _keep(path, shape, given, fields, _LONGEST_PHRASE, Path(output), thread_count(threads))
 
 
 def filter_model(
@@ -68,7 +68,7 @@ def filter_ini(
     ini: MosesIni, given: Input, folder: Path, folder_name: str, threads: int
 ) -> MosesIni:
     """Filter each text table into `folder`, which the new ini calls `folder_name`."""
-    if xml_mode_of(ini) != "pass-through":
+    if xml_mode_of(ini) != "pass-through" or reads_trees(ini):
         lines = (parse_markup(line, given.place(at)) for at, line in enumerate(given.lines))
         given = given._replace(lines=[" ".join(markup.words) for markup in lines])
     present = input_factors_of(ini)
@@ -78,7 +78,7 @@ def filter_ini(
         if shape and set(factors) <= set(present):
             fields = [present.index(factor) for factor in factors[: abs(shape.source_factors)]]
             path, name = ini.file_of(feature.arguments["path"]), f"table-{index}.gz"
-            _keep(path, shape, _phrase_keys(given, fields, longest), folder / name, threads)
+            _keep(path, shape, given, fields, longest, folder / name, threads)
             ini = with_arguments(ini, feature, {"path": f"{folder_name}/{name}"})
     return ini
 
@@ -96,7 +96,7 @@ def _shape_of(feature: FeatureLine, ini: MosesIni) -> TableShape | None:
             UNSPLIT, UNSPLIT if order.condition == "fe" else ABSENT, order.score_count
         )
     kind, factors = inspect_table(path), factors_of(feature, "input-factor")
-    return None if kind.has_rules else TableShape(len(factors), UNSPLIT, kind.scores)
+    return TableShape(len(factors), UNSPLIT, kind.scores, symbols=kind.has_rules)
 
 
 def _phrase_keys(given: Input, fields: Sequence[int], longest: int) -> Array:
@@ -114,7 +114,49 @@ def _phrase_keys(given: Input, fields: Sequence[int], longest: int) -> Array:
     return np.sort(np.concatenate(found))
 
 
-def _keep(path: Path, shape: TableShape, keys: Array, output: Path, threads: int) -> Selected:
+def _keep(
+    path: Path,
+    shape: TableShape,
+    given: Input,
+    fields: Sequence[int],
+    longest: int,
+    output: Path,
+    threads: int,
+) -> Selected:
+    if shape.symbols:
+        return select_rows(
+            path,
+            shape._replace(source_factors=UNSPLIT),
+            _rule_filter(given, fields),
+            output,
+            threads,
+        )
+    keys = _phrase_keys(given, fields, longest)
     return select_rows(
         path, shape, lambda block: find_sorted(keys, block.rows["source_key"]) >= 0, output, threads
     )
+
+
+def _rule_filter(given: Input, fields: Sequence[int]) -> Callable[[TableBlock], Array]:
+    """Return a test for the rules whose words, and pairs of adjacent words, the input has."""
+    text = Sentences.encode(given.lines)
+    columns = [select_factors(text, [field], given.name, given.lines_before) for field in fields]
+    words = hash_words(
+        map("|".join, zip(*(np.array(c.words, object)[c.tokens] for c in columns), strict=True))
+    )
+    known = Numbering()
+    known.add(np.concatenate([words, extend_key(words[:-1], words[1:])]))
+    free = Numbering()  # labels, gaps, and the ends of a sentence
+    free.add(hash_words("|".join([end] * len(fields)) for end in (BEGIN, END)))
+
+    def is_usable(block: TableBlock) -> Array:
+        free.add(hash_words(filter(is_label, block.spellings.values())))
+        symbols = block.hashes[source_mask(block)]
+        is_word = free.find(symbols) < 0
+        is_absent = is_word & (known.find(symbols) < 0)
+        is_absent[1:] |= (
+            is_word[:-1] & is_word[1:] & (known.find(extend_key(symbols[:-1], symbols[1:])) < 0)
+        )
+        return ~np.logical_or.reduceat(is_absent, offsets_of(block.rows["source_length"])[:-1])
+
+    return is_usable

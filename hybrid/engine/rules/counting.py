@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hybrid.core.arrays import Array
+from hybrid.core.growing import Growing, GrowingRows
 from hybrid.core.numbering import Numbering
 from hybrid.core.ragged import Ragged
 from hybrid.core.strings import extend_key
@@ -39,66 +40,53 @@ class _Tally:
     """Numbers keys, and sums a weight for each."""
 
     def __init__(self) -> None:
-        self.numbering, self._sums = Numbering(), np.zeros(0)
-
-    @property
-    def sums(self) -> Array:
-        return self._sums[: self.numbering.size]
+        self._numbering, self.sums = Numbering(), Growing(np.float64)
 
     def add(self, keys: Array, weights: Array) -> tuple[Array, Array]:
-        numbers, new = self.numbering.add(keys)
-        if self.numbering.size > len(self._sums):
-            self._sums = np.append(self._sums, np.zeros(self.numbering.size))
-        np.add.at(self._sums, numbers, weights)
+        numbers, new = self._numbering.add(keys)
+        self.sums.extend(np.zeros(len(new)))
+        np.add.at(self.sums.array, numbers, weights)
         return numbers, new
 
     def add_if_known(self, keys: Array, weights: Array) -> None:
-        numbers = self.numbering.find(keys)
-        np.add.at(self._sums, numbers[numbers >= 0], weights[numbers >= 0])
+        numbers = self._numbering.find(keys)
+        np.add.at(self.sums.array, numbers[numbers >= 0], weights[numbers >= 0])
 
 
 class _Counter:
     def __init__(self) -> None:
-        self._sides, self._variants = (_Tally(), _Tally()), _Tally()
+        self._sides, self._weights = (_Tally(), _Tally()), _Tally()
         self._links, self._gaps = Numbering(), Numbering()
-        self._occurrences = np.zeros(0, np.int32)
-        empty = Ragged(np.empty(0, np.int32), np.zeros(1, np.int64))
-        self._rows = [[empty], [empty], [empty._replace(values=np.empty((0, 2), np.uint16))]]
-        self._records = [np.empty(0, VARIANT)]
+        self._rows = GrowingRows("i4"), GrowingRows("i4"), GrowingRows("u2", 2)
+        self._variants, self._occurrences = Growing(VARIANT), Growing(np.int32)
 
     def add(self, found: Extracted) -> None:
         rules, weights = found.rules, found.rules["weight"].astype(np.float64)
-        numbered = [
-            self._sides[0].add(rules["source_key"], weights),
-            self._sides[1].add(rules["target_key"], weights),
-            self._links.add(rules["links_key"]),
-        ]
-        numbers, new = self._variants.add(extend_key(found.keys, rules["links_key"]), weights)
-        if len(self._variants.sums) > len(self._occurrences):
-            self._occurrences = np.append(
-                self._occurrences, np.zeros_like(self._variants.sums, "i4")
-            )
-        np.add.at(self._occurrences, numbers, np.int32(1))
-        records = np.empty(len(new), VARIANT)
-        for at, (own, fresh) in enumerate(numbered):
-            records[("source", "target", "links")[at]] = own[new]
-            self._rows[at].append(found[at + 1].take(fresh))
-        records["gaps"] = self._gaps.add(rules["gaps_key"][new])[0]
-        records["lexical"], records["block"] = rules["lexical"][new], rules["block"][new]
-        self._records.append(records)
+        numbers, new = self._weights.add(extend_key(found.keys, rules["links_key"]), weights)
+        self._occurrences.extend(np.zeros(len(new)))
+        np.add.at(self._occurrences.array, numbers, np.int32(1))
+        numbered = {
+            "source": self._sides[0].add(rules["source_key"], weights),
+            "target": self._sides[1].add(rules["target_key"], weights),
+            "links": self._links.add(rules["links_key"]),
+        }
+        variants = np.empty(len(new), VARIANT)
+        for (name, (own, fresh)), rows in zip(numbered.items(), self._rows, strict=True):
+            variants[name] = own[new]
+            rows.extend(getattr(found, name).take(fresh))
+        variants["gaps"] = self._gaps.add(rules["gaps_key"][new])[0]
+        variants["lexical"], variants["block"] = rules["lexical"][new], rules["block"][new]
+        self._variants.extend(variants)
 
     def add_to_totals(self, rules: Array) -> None:
         for side, name in zip(self._sides, ("source_key", "target_key"), strict=True):
             side.add_if_known(rules[name], rules["weight"].astype(np.float64))
 
     def result(self) -> Counted:
-        weights, totals = self._variants.sums, [side.sums for side in self._sides]
-        del self._variants, self._sides  # their hash tables are large
-        rows = [Ragged.join(self._rows.pop(0)) for _ in range(3)]
-        records = np.concatenate(self._records)
-        return Counted(
-            rows[0], rows[1], rows[2], records, weights, self._occurrences[: len(records)], *totals
-        )
+        sources, targets, links = (each.rows for each in self._rows)
+        columns = self._variants, self._weights.sums, self._occurrences
+        totals = (side.sums for side in self._sides)
+        return Counted(sources, targets, links, *(each.array for each in (*columns, *totals)))
 
 
 def count_all(extraction: Iterable[Extracted]) -> Counted:

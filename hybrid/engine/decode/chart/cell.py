@@ -99,4 +99,5 @@ def _keep(work: Workspace, candidate: Record, index: int, start: int, end: int) 
     candidate.start, candidate.end, candidate.is_last = start, end, False
     candidate.last = candidate.unexpanded = candidate.arc
     work.nodes[index] = candidate
+    work.covers[start, end] = max(work.covers[start, end], candidate.score)
     work.arcs[candidate.arc].node = index

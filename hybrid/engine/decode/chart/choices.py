@@ -3,10 +3,10 @@
 import numpy as np
 
 from hybrid.core.arrays import Array, Record, int64
-from hybrid.core.heap import keep_best, pop
+from hybrid.core.heap import keep_best, pop, push
 from hybrid.core.kernels import inline
 from hybrid.core.strings import EMPTY_KEY, extend_key
-from hybrid.engine.decode.chart.edges import score_run
+from hybrid.engine.decode.chart.edges import credit_of, score_run
 from hybrid.engine.decode.chart.table import grammar_of, target_of
 from hybrid.engine.decode.chart.workspace import CHOICES, NONE, STATES, Problem, Workspace
 from hybrid.engine.decode.room import has_room
@@ -48,10 +48,12 @@ def _rank(problem: Problem, work: Workspace, index: int, leaf: int, gaps: int) -
             score += problem.weights[table.column + column] * value
         if size == table.limit and problem.models_only_cost and score <= -best[0].priority:
             continue
-        lefts, rights, pieces = tally.lefts, tally.rights, tally.pieces
-        score += make_pieces(problem, work, table, rule)
-        tally.lefts, tally.rights, tally.pieces = lefts, rights, pieces
-        size = keep_best(best, size, table.limit, score, rule)
+        size = keep_best(
+            best, size, table.limit, score + _try_pieces(problem, work, table, rule)[0], rule
+        )
+    for at in range(size):  # Moses's score has decided which to keep; their order is ours
+        rule = best[at].item
+        push(best, at, best[at].priority - _try_pieces(problem, work, table, rule)[1], rule)
     tally.choices += size
     for behind in range(size):
         choice, rule = work.choices[tally.choices - 1 - behind], best[0].item
@@ -72,11 +74,20 @@ def _piece_count(target: Array) -> int:
 
 
 @inline
-def make_pieces(problem: Problem, work: Workspace, table: Record, rule: int) -> float:
-    """Append a rule's pieces, model by model, and return their weighted score."""
-    tally, target, total = work.tally[0], target_of(table, rule).symbols, 0.0
+def _try_pieces(problem: Problem, work: Workspace, table: Record, rule: int) -> tuple[float, float]:
+    tally = work.tally[0]
+    lefts, rights, pieces = tally.lefts, tally.rights, tally.pieces
+    scores = make_pieces(problem, work, table, rule)
+    tally.lefts, tally.rights, tally.pieces = lefts, rights, pieces
+    return scores
+
+
+@inline
+def make_pieces(problem: Problem, work: Workspace, table: Record, rule: int) -> tuple[float, float]:
+    """Append a rule's pieces, model by model. Return their weighted score, and their credit."""
+    tally, target, total, credit = work.tally[0], target_of(table, rule).symbols, 0.0, 0.0
     if not has_states(work, len(problem.models) * (len(target) + 1)):
-        return total
+        return total, credit
     for index in range(len(problem.models)):
         used, ids = problem.used[index], problem.vocabulary.model_ids[table.base :, index]
         start = 0
@@ -92,9 +103,10 @@ def make_pieces(problem: Problem, work: Workspace, table: Record, rule: int) -> 
                 score, left, right = score_run(model, work, run, ids, start == 0)
                 work.pieces[tally.pieces, 0], work.pieces[tally.pieces, 1] = left, right
                 total += used.weight * score
+                credit += used.weight * credit_of(work.lefts[left])
             tally.pieces += 1
             start = max(end, start + 1)
-    return total
+    return total, credit
 
 
 @inline

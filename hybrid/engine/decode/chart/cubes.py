@@ -11,15 +11,20 @@ from hybrid.core.heap import pop, push
 from hybrid.core.kernels import inline
 from hybrid.engine.decode.chart.cell import close_cell, enter
 from hybrid.engine.decode.chart.choices import first_choice, has_states, make_pieces
-from hybrid.engine.decode.chart.edges import join
+from hybrid.engine.decode.chart.edges import credit_of, join
 from hybrid.engine.decode.chart.workspace import NONE, POINTS, Problem, Workspace
 from hybrid.engine.decode.room import has_room
+
+_HEREDITY = 0.25  # how far a predecessor's gain replaces hope; chosen on a dev set
+_LONGEST_PART = 32  # keeps the time for a long sentence quadratic
 
 
 @inline
 def fill_cell(problem: Problem, work: Workspace, start: int, end: int) -> None:
-    tally, limits = work.tally[0], problem.limits
-    tally.threshold = -np.inf
+    tally, limits, is_whole = work.tally[0], problem.limits, end - start == work.tally[0].length
+    cover = work.covers[start, end] = _best_split(work, start, end)
+    # Cells at the start lead to the whole sentence, and so must never be empty.
+    tally.threshold = cover - limits.split_width if start else -np.inf
     tally.points = tally.point_fillers = tally.candidates = tally.ranked = 0
     size = _queue_corners(problem, work, start, end)
     for _ in range(limits.attempts):
@@ -33,11 +38,19 @@ def fill_cell(problem: Problem, work: Workspace, start: int, end: int) -> None:
             make_pieces(problem, work, problem.tables[choice.table], int64(choice.rule))
         if has_states(work, len(problem.models) * choice.piece_count) and tally.outgrown == NONE:
             lefts, rights = tally.lefts, tally.rights
-            gain = _join_pieces(problem, work, point, choice)
-            if not enter(problem, work, point, point.score + gain, end - start == tally.length):
+            gain = _join_pieces(problem, work, point, choice, is_whole)
+            if not enter(problem, work, point, point.score + gain, is_whole):
                 tally.lefts, tally.rights = lefts, rights
             size = _queue_successors(problem, work, point, gain, size)
     close_cell(work, start, end)
+
+
+@inline
+def _best_split(work: Workspace, start: int, end: int) -> float:
+    best = -np.inf
+    for middle in range(start + 1, min(end, start + _LONGEST_PART)):
+        best = max(best, work.covers[start, middle] + work.covers[middle, end])
+    return best
 
 
 @inline
@@ -79,7 +92,8 @@ def _queue_corners(problem: Problem, work: Workspace, start: int, end: int) -> i
                 work.point_fillers[point.fillers + gaps] = work.items[item].filler
             item = int64(work.items[item].previous)
         hope = problem.limits.hope * (work.choices[choice].piece_count - 1)
-        size = push(work.queue, size, point.score + hope, tally.points - 1)
+        if point.score + hope >= tally.threshold:
+            size = push(work.queue, size, point.score + hope, tally.points - 1)
     return size
 
 
@@ -123,7 +137,7 @@ def _queue_successors(
         if is_last:
             continue
         hope = problem.limits.hope * (work.choices[choice].piece_count - 1)
-        priority = point.score + change + _expected_gain(problem, gain, hope)
+        priority = point.score + change + hope + _HEREDITY * (gain - hope)
         if priority >= tally.threshold:
             new = _new_point(work, point.score + change, choice, gaps, axis)
             for gap in range(gaps):
@@ -134,28 +148,28 @@ def _queue_successors(
 
 
 @inline
-def _expected_gain(problem: Problem, gain: float, hope: float) -> float:
-    return problem.limits.mix * gain + problem.limits.mix2 * hope
-
-
-@inline
-def _join_pieces(problem: Problem, work: Workspace, point: Record, choice: Record) -> float:
+def _join_pieces(
+    problem: Problem, work: Workspace, point: Record, choice: Record, is_whole: bool
+) -> float:
     """Return what the language models add to a point, and leave its edges in `work.edges`."""
     total, at = 0.0, choice.first_piece
     for index in range(len(problem.models)):
-        left = right = int64(NONE)
+        left, right, gain, credits = int64(NONE), int64(NONE), 0.0, 0.0
         for _ in range(choice.piece_count):
             next_left, next_right = int64(work.pieces[at, 0]), int64(work.pieces[at, 1])
             if next_left < 0:
                 edges = work.nodes[work.point_fillers[point.fillers + ~next_left]].edges
                 next_left, next_right = int64(edges[index, 0]), int64(edges[index, 1])
+            credits += credit_of(work.lefts[next_left])
             if left == NONE:
                 left, right = next_left, next_right
             else:
-                gain, left, right = join(
+                own, left, right = join(
                     problem.models[index], work, left, right, next_left, next_right
                 )
-                total += problem.used[index].weight * gain
+                gain += own
             at += 1
+        credit = 0.0 if is_whole else credit_of(work.lefts[left])
+        total += problem.used[index].weight * (gain + credit - credits)
         work.edges[index, 0], work.edges[index, 1] = left, right
     return total

@@ -12,6 +12,8 @@ from hybrid.core.strings import EMPTY_KEY, extend_key
 from hybrid.engine.decode.chart.workspace import Workspace
 from hybrid.engine.lm.query import clear, score_word
 
+_CREDIT = 0.3  # chosen on a dev set
+
 
 @inline
 def score_run(
@@ -80,3 +82,10 @@ def join(
         gain += before.backoffs[unused]
     own.is_closed = True
     return gain, left, next_right
+
+
+@inline
+def credit_of(left: Record) -> float:
+    """Return what a piece is expected to win back once it has a left context. Its score in the
+    search includes this, or pieces that start with a rare word would be pruned too soon."""
+    return -_CREDIT * left.totals[left.length - 1] if left.length else 0.0

@@ -18,11 +18,8 @@ from hybrid.engine.decode.room import grown
 from hybrid.engine.decode.settings import Request
 from hybrid.engine.decode.source import Input
 
-# Chosen on dev sets. The first is in base-10 logarithms, for each unit of a beam's optimism.
-_GAIN_AT_A_JOIN = 1.0
-_ATTEMPTS_PER_POP = 3  # Moses scores about as many hypotheses for each that it pops
+_GAIN_AT_A_JOIN = 1.0  # hoped for, as a base-10 logarithm; chosen on a dev set
 _MOST_ITEMS = 1 << 24
-MIX = [0.5, 0.5]
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +65,7 @@ class ChartSearcher:
         used, rules = weighting.language_models, model.features.columns_of(kinds.PHRASE_PENALTY)
         # Moses's stack is for one label. A cell has few that matter, however many there are.
         size = beam.stack_size * int(model.target_label_count**0.5)
-        hope = beam.optimism * _GAIN_AT_A_JOIN * float(np.abs(used["weight"]).sum())
+        hope = _GAIN_AT_A_JOIN * float(np.abs(used["weight"]).sum())
         return Problem(
             batch.tables,
             batch.vocabulary,
@@ -79,13 +76,7 @@ class ChartSearcher:
             -weighting.word_penalty,
             float(weighting.vector[rules].sum()),
             weighting.models_only_cost,
-            Limits(
-                min(size, beam.pop_limit),
-                beam.width,
-                _ATTEMPTS_PER_POP * beam.pop_limit,
-                hope,
-                *MIX,
-            ),
+            Limits(min(size, beam.pop_limit), beam.width, beam.local_width, beam.pop_limit, hope),
             request.n_best,
             request.distinct and request.n_best > 1,
         )

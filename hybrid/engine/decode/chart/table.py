@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.core.arrays import Array, Record, offsets_of
+from hybrid.core.arrays import Array, Record
 from hybrid.core.cache import cached, compiled, pack_lines, unpack_lines
 from hybrid.core.errors import ModelError, NeedsMoses
 from hybrid.core.fingerprint import file_fingerprint
-from hybrid.core.kernels import inline
+from hybrid.core.kernels import inline, kernel
 from hybrid.core.memory import float32_array, int32_array
 from hybrid.core.ragged import Ragged, build_trie
 from hybrid.engine.decode.feature import Feature
@@ -123,10 +123,15 @@ class RuleTable:
 def _compile_text(
     path: Path, shape: tuple[int, int, int], name: str, threads: int
 ) -> dict[str, Array]:
-    """As in Moses, the label of the source counts for nothing."""
-    rules = read_rules(path, shape[2], name, threads)
+    return _compile(
+        _without_source_label(read_rules(path, shape[2], name, threads)), shape, path, name
+    )
+
+
+def _without_source_label(rules: Rules) -> Rules:
+    """In Moses's in-memory table it counts for nothing, not even for the table limit."""
     rules.source.values[rules.source.offsets[1:] - 1] = len(rules.symbols)
-    return _compile(rules._replace(symbols=[*rules.symbols, f"[{ANY}]"]), shape, path, name)
+    return rules._replace(symbols=[*rules.symbols, f"[{ANY}]"])
 
 
 def _compile_on_disk(path: Path, shape: tuple[int, int, int], name: str) -> dict[str, Array]:
@@ -150,37 +155,62 @@ def _compile(rules: Rules, shape: tuple[int, int, int], path: Path, name: str) -
     entries = sorted({entry for side in spellings for entry in side if entry})
     numbers = {entry: number for number, entry in enumerate(entries)}
     for side, spelt in zip((rules.source, rules.target), spellings, strict=True):
-        new = np.array([numbers.get(entry, 0) for entry in spelt], np.int32)  # type: ignore[arg-type]
-        np.copyto(side.values, new.take(side.values, mode="clip"), where=side.values >= 0)
+        _renumber(side.values, np.array([numbers.get(each, 0) for each in spelt], np.int32))  # type: ignore[arg-type]
     trie, node = build_trie(rules.source)
+    target, links, scores = rules.target, rules.links, rules.scores
+    columns = {"lines": rules.lines, "counts": rules.counts}
+    del rules, side  # sources are a quarter of the memory
     order = np.argsort(node, kind="stable")
-    grammar = Grammar(
-        *trie,
-        offsets_of(np.bincount(node, minlength=len(trie.symbol))).astype(np.int32),
-        rules.target.offsets[order].astype(np.int32),
-        (rules.target.lengths - 1).astype(np.int32)[order],
-        rules.target.values,
-        floored_log(rules.scores.take(order, axis=0)).ravel(),
-    )
-    return grammar._asdict() | {
-        "symbols": pack_lines(symbol for _, symbol in entries),
-        "first_symbols": np.searchsorted([kind for kind, _ in entries], [GAP, WORD]),
-        "link_start": rules.links.offsets[order],
-        "link_count": rules.links.lengths.astype(np.int32)[order],
-        "links": rules.links.values,
-        "lines": rules.lines[order],
-        "counts": rules.counts[order],
+    first_rule = np.zeros(len(trie.symbol) + 1, np.int32)
+    np.add.at(first_rule, node + 1, np.int32(1))
+    columns |= {
+        "target_start": target.offsets[:-1].astype(np.int32),
+        "link_start": links.offsets[:-1],
     }
+    columns |= {
+        "target_length": target.lengths.astype("i4") - 1,
+        "link_count": links.lengths.astype("i4"),
+    }
+    for column in scores.T:
+        column[:] = floored_log(column)[order]
+    for column in columns.values():
+        column[:] = column[order]
+    return (
+        trie._asdict()
+        | columns
+        | {
+            "first_rule": np.cumsum(first_rule, out=first_rule),
+            "target": target.values,
+            "scores": scores.ravel(),
+            "links": links.values,
+            "symbols": pack_lines(symbol for _, symbol in entries),
+            "first_symbols": np.searchsorted([kind for kind, _ in entries], [GAP, WORD]),
+        }
+    )
+
+
+@kernel
+def _renumber(symbols: Array, numbers: Array) -> None:
+    for at in range(len(symbols)):
+        if symbols[at] >= 0:
+            symbols[at] = numbers[symbols[at]]
+
+
+@kernel
+def _mark(symbols: Array, is_used: Array) -> None:
+    for symbol in symbols:
+        if symbol >= 0:
+            is_used[symbol] = True
 
 
 def _spellings(
     rules: Rules, side: Ragged, kinds: Array, factors: int, path: str, name: str
 ) -> list[tuple[int, str] | None]:
     """Return the kind and spelling of each symbol that a side has, without surplus factors."""
-    is_used = np.zeros(len(kinds) + 1, bool)
-    is_used[np.maximum(side.values, -1)] = True
+    is_used = np.zeros(len(kinds), bool)
+    _mark(side.values, is_used)
     found: list[tuple[int, str] | None] = [None] * len(kinds)
-    for at in np.flatnonzero(is_used[:-1]).tolist():
+    for at in np.flatnonzero(is_used).tolist():
         fields = rules.symbols[at].split("|")[: factors if kinds[at] == WORD else None]
         if kinds[at] == WORD and (len(fields) < factors or not all(fields)):
             row = np.searchsorted(side.offsets, np.argmax(side.values == at), "right") - 1

@@ -103,10 +103,9 @@ CHOICES, ITEMS, POINTS, NODES, ARCS, STATES, CANDIDATES, VISITS, STEPS = range(l
 class Limits(NamedTuple):
     size: int  # hypotheses in a cell
     width: float  # how far below its best they may score
+    split_width: float  # the same, below the best that two smaller cells give side by side
     attempts: int  # hypotheses scored for a cell
     hope: float  # what the language models may add where two pieces meet
-    mix: float
-    mix2: float
 
 
 class Problem(NamedTuple):
@@ -139,6 +138,7 @@ class Workspace(NamedTuple):
     first_match: Array  # int32, by end
     groups: Array
     group_bounds: Array  # int32 (longest sentence + 1, 2), by start
+    covers: Array  # float64 (longest + 1, longest + 1): the best score of each span, even in parts
     points: Array
     point_fillers: Array  # int32, nodes
     queue: Array  # HEAP_ENTRY, of points
@@ -170,6 +170,7 @@ class Workspace(NamedTuple):
             first_match=np.empty(longest + 1, np.int32),
             groups=np.empty(room.nodes, GROUP),
             group_bounds=np.empty((longest + 1, 2), np.int32),
+            covers=np.empty((longest + 1, longest + 1)),
             points=np.empty(room.points, POINT),
             point_fillers=np.empty(2 * room.points, np.int32),
             queue=np.empty(room.points, HEAP_ENTRY),
