@@ -38,6 +38,13 @@ lazy from hybrid.system.annotating import annotate
 lazy from hybrid.system.disambiguating import score_senses, tag_senses, wsd
 lazy from hybrid.system.explaining import explain
 lazy from hybrid.system.preparation import prepare
+lazy from hybrid.system.rule_making import (
+    flatten_phrases,
+    linomat_rules,
+    pack_rules,
+    tree_input,
+    unpack_rules,
+)
 lazy from hybrid.system.second_table import chimera_table
 lazy from hybrid.system.translator import Translator, load, translate
 lazy from hybrid.system.tree_aligning import (
@@ -73,12 +80,15 @@ __all__ = [
     "extract_rules",
     "filter_model",
     "filter_table",
+    "flatten_phrases",
     "get_resources",
     "label_roles",
+    "linomat_rules",
     "list_resources",
     "load",
     "load_wordnet",
     "merge_tables",
+    "pack_rules",
     "prepare",
     "project_roles",
     "prune_table",
@@ -102,7 +112,9 @@ __all__ = [
     "train_roles",
     "train_tree_aligner",
     "translate",
+    "tree_input",
     "tune",
+    "unpack_rules",
     "word_sketch",
     "write_factors",
     "write_ranking_sheet",

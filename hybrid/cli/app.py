@@ -25,6 +25,7 @@ from hybrid.cli import (
     prepare,
     resources,
     roles,
+    rules,
     run,
     sketches,
     suite,
@@ -54,6 +55,7 @@ app.command(prepare.prepare)
 app.command(resources.app)
 app.command(sketches.app)
 app.command(roles.app)
+app.command(rules.app)
 app.command(trees.app)
 app.command(wsd.wsd)
 app.command(check.check)

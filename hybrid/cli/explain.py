@@ -28,7 +28,7 @@ def explain(
     timeout: options.Timeout = None,
     glossary: options.Glossary = None,
 ) -> None:
-    """Show which table row gave each phrase, what each feature added, and what came next.
+    """Show which table row or rule gave each phrase, what each feature added, and what came next.
 
     Parameters
     ----------
@@ -54,14 +54,22 @@ def explain(
         print(format_json(asdict(found)))
         return
     best = found.best
-    print(f"Input:       {found.prepared}\nTranslation: {best.text}\nScore:       {best.score:.4f}")
-    print("\nPhrases")
-    _print_table(
-        [
-            ["Span", "Source", "Target", "From", "Scores"],
-            *(row for each in best.phrases for row in _rows(each)),
-        ]
-    )
+    shown = found.prepared.partition(" <tree ")[0]  # --json has the labels too
+    print(f"Input:       {shown}\nTranslation: {best.text}\nScore:       {best.score:.4f}")
+    if any(each.rule for each in best.phrases):
+        print("\nDerivation, without glue")
+        _print_table([["Rule", "Span", "From", "Scores"], *_derivation(best.phrases)])
+    else:
+        print("\nPhrases")
+        rows = (row for each in best.phrases for row in _rows(each))
+        _print_table([["Span", "Source", "Target", "From", "Scores"], *rows])
+    if found.rules:
+        print("\nRules that fired")
+    for rule in found.rules:
+        seen = "" if rule.frequency is None else f", count in training {rule.frequency:.4g}"
+        print(f"  {rule.rule}\n    {rule.origin}: fired {rule.times} time(s){seen}")
+        print(f"    here:    {rule.source} -> {rule.target}")
+        print(f"    example: {rule.example}\n" * bool(rule.example), end="")
     print("\nFeatures")
     _print_table(
         [["Name", "Adds", "Values", "Weights"]]
@@ -81,9 +89,26 @@ def explain(
 def _rows(choice: Choice) -> list[list[str]]:
     start = ["-".join(map(str, dict.fromkeys(choice.span))), choice.source, choice.target]
     return [
-        [*start, f"{row.table} {Path(row.file).name}:{row.line}", _numbers(row.probabilities)]
+        [
+            *start,
+            f"{row.table} {Path(row.file).name}:{row.line}".removesuffix(":0"),
+            _numbers(row.probabilities),
+        ]
         for row in choice.rows
     ] or [[*start, _ORIGINS[choice.origin], ""]]
+
+
+def _derivation(choices: list[Choice]) -> list[list[str]]:
+    rows, continued = [], set[int]()  # the depths at which a later rule has a branch
+    for choice in reversed(choices):
+        stems = ("│ " if depth in continued else "· " for depth in range(choice.depth))
+        branch = "├ " if choice.depth in continued else "└ "
+        continued = {depth for depth in continued if depth < choice.depth} | {choice.depth}
+        (span, source, target, *rest), *_ = _rows(choice)
+        rows.append(
+            ["".join([*stems, branch, choice.rule or f"{source} -> {target}"]), span, *rest]
+        )
+    return rows[::-1]
 
 
 def _differences(other: Candidate, best: Candidate) -> str:

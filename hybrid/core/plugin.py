@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from hybrid.core.step import File
-from hybrid.core.translation import Translation
+from hybrid.core.translation import FiredRule, Translation
 from hybrid.core.validation import Settings
 
 
@@ -19,6 +19,15 @@ class PhraseTable(NamedTuple):
     output_factors: tuple[int, ...] = (0,)
     # Reordering tables for its pairs, by type. Without one, its pairs get typical scores.
     reordering: Mapping[str, File] = {}
+
+
+class RuleTable(NamedTuple):
+    """Rules for the chart decoder. The system's phrase pairs then become flat rules."""
+
+    file: str  # a key of `Plan.files`, or the folder of those that form an on-disk table
+    score_count: int
+    max_span: int = 20  # words
+    weight: float | None = None  # of each score, before tuning; by default like the phrases'
 
 
 class LanguageModel(NamedTuple):
@@ -50,12 +59,23 @@ class Plan:
     links: File | None = None  # in Pharaoh format; replace them if you add lines to the corpus
     model_text: File | None = None  # for the language models, if not the corpus's target
     chosen: frozenset[str] = frozenset()  # the keys of `recipe` that the user or the preset set
+    trees: dict[str, File] = field(default_factory=dict)  # for a hierarchical model, in markup
+    phrase_pairs: File | None = None  # spans that count as phrase pairs, whatever the links say
     # To read: what the system has before this plugin.
     own_tables: list[File] = field(default_factory=list)  # its text phrase tables
     reordering_types: list[str] = field(default_factory=list)
     files: dict[str, File] = field(default_factory=dict)  # to put in the model folder, by name
     tables: list[PhraseTable] = field(default_factory=list)
+    rule_tables: list[RuleTable] = field(default_factory=list)
     language_models: list[LanguageModel] = field(default_factory=list)
+
+
+@dataclass
+class Notes:
+    """What plugins did to a line, for `explain` and the report."""
+
+    order: Sequence[int] = ()  # if they moved tokens: where each of the decoder's stood before
+    rules: list[FiredRule] = field(default_factory=list)
 
 
 class Request(NamedTuple):
@@ -73,6 +93,7 @@ class Request(NamedTuple):
     threads: int
     conllu: Path | None = None  # the user's annotation of the lines
     prepared: Sequence[str] = ()  # the decoder's input, once every plugin has annotated it
+    notes: Sequence[Notes] = ()  # one for each line
 
 
 class Plugin:
@@ -82,6 +103,8 @@ class Plugin:
     n_best: ClassVar[int] = 1  # how many translations of each line `choose` needs
     adapts: bool = False  # whether `adapt` is to be called
     xml_input: str | None = None  # the decoder's mode, if `annotate` writes markup
+    # It labels or moves the tokens. So it comes after the other plugins, and a system has only one.
+    uses_trees: ClassVar[bool] = False
 
     def __init__(self, options: Any) -> None:
         self.options = options
@@ -114,3 +137,7 @@ class Plugin:
 
     def post_edit(self, request: Request, translations: list[str]) -> list[str]:
         return translations
+
+
+def in_order(plugins: Iterable[Plugin]) -> list[Plugin]:
+    return sorted(plugins, key=lambda plugin: plugin.uses_trees)

@@ -74,6 +74,10 @@ class Links(NamedTuple):
         mask = np.repeat(kept, counts)
         return Links(self.source[mask], self.target[mask], offsets_of(counts * kept))
 
+    def first(self, count: int) -> Links:
+        end = self.offsets[count]
+        return Links(self.source[:end], self.target[:end], self.offsets[: count + 1])
+
     def pairs(self, sentence: int) -> list[tuple[int, int]]:
         span = slice(self.offsets[sentence], self.offsets[sentence + 1])
         return list(zip(self.source[span].tolist(), self.target[span].tolist(), strict=True))

@@ -8,7 +8,7 @@ class TableEntry(NamedTuple):
     table: str  # the feature's name
     line: int  # in its file; 0 in an on-disk table
     scores: tuple[float, ...]  # natural logarithms
-    count: float | None = None  # of a rule in training, if its table says
+    frequency: float | None = None  # of a rule in training, if its table says
 
 
 class Phrase(NamedTuple):
@@ -38,3 +38,14 @@ class Translation:
     @property
     def links(self) -> list[tuple[int, int]]:
         return [link for phrase in self.phrases for link in phrase.links]
+
+
+class FiredRule(NamedTuple):
+    """One use of a rule, with what training knew of it."""
+
+    rule: str
+    origin: str  # its table or file
+    source: str  # the words that it applied to
+    target: str  # what it made of them
+    frequency: float | None = None
+    example: str = ""

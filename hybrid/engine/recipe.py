@@ -45,6 +45,7 @@ class Recipe(TuningSettings):
     """docs/experiments.md describes each key."""
 
     preset: Literal["moses", "best"] = "best"
+    model: Literal["phrase", "hierarchical"] = "phrase"
     max_sentence_length: int = Field(80, ge=1, le=MAX_SENTENCE_LENGTH)
     symmetrization: Heuristic = "grow-diag-final-and"
     alignment_samplers: int = Field(1, ge=1, le=32)
@@ -76,6 +77,12 @@ class Recipe(TuningSettings):
             _ = self.reordering_models
         except InputError as error:
             raise ValueError(str(error)) from None
+        if self.model == "hierarchical" and (
+            self.highest_source_factor
+            or self.highest_target_factor
+            or len(self.paths[0]) * len(self.paths) > 1
+        ):
+            raise ValueError("a hierarchical model has one table and no factors; remove those keys")
         counts = {"t": len(self.translation_maps), "g": len(self.generation_maps)}
         for kind, index in (step for path in self.paths for step in path):
             if index >= counts[kind]:
@@ -114,7 +121,11 @@ class Recipe(TuningSettings):
 
     @property
     def reordering_models(self) -> list[tuple[ReorderingType, FactorMap]]:
-        names = [] if self.reordering == "none" else self.reordering.split(",")
+        names = (
+            []
+            if self.reordering == "none" or self.model == "hierarchical"
+            else self.reordering.split(",")
+        )
         kinds = [ReorderingType.parse(name.strip()) for name in names]
         return [
             (kind, factors) for factors in _parse_maps(self.reordering_factors) for kind in kinds

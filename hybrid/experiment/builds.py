@@ -5,21 +5,26 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from hybrid.core.errors import InputError
 from hybrid.core.plugin import Plan
 from hybrid.core.step import File, Step
 from hybrid.engine.backends import check_loadable
+from hybrid.engine.decode.feature import ON_DISK, TABLE
+from hybrid.engine.edit.charting import GLUE, with_chart_search
 from hybrid.engine.edit.outline import text_tables
 from hybrid.engine.recipe import Recipe
-from hybrid.experiment import layout, moses_steps, training_steps
+from hybrid.experiment import layout, moses_steps, rule_steps, training_steps
 from hybrid.experiment.config import Data, System
 from hybrid.experiment.decoding_steps import TUNING_LOG
 from hybrid.experiment.publish import published_files
 from hybrid.experiment.untuned_ini import untuned_ini
-from hybrid.formats.ini_editing import with_paths, writable_name
+from hybrid.formats import on_disk
+from hybrid.formats.ini_editing import with_arguments, with_paths, with_replaced, writable_name
 from hybrid.formats.moses_ini import INI, MosesIni
 from hybrid.system.folder import DESCRIPTION, SOURCE, TARGET, ModelFolder
 
 _RESULT = re.compile(r".*\.hyp|(moses|tuning)\.run\d+\.\w+")
+_GLUE_WEIGHT = 1  # as in Moses. With syntax it has -100, from which tuning would never return
 _SIDES = {"source": SOURCE, "target": TARGET}
 
 
@@ -85,20 +90,50 @@ class TrainedBuild:
             "settings": settings,
             **(backend or {"backoff": recipe.backoff_tables}),
         }
-        tables = Step("tables", steps.build_tables, **arguments)
-        files: dict[str, File] = {file: tables / file for file in layout.all_tables(recipe)}
+        read = max([0, *(max(table.input_factors) for table in plan.tables)])
+        ini = untuned_ini(recipe, read, Path(name, INI))
+        if plan.phrase_pairs and (moses or recipe.model != "phrase"):
+            raise InputError(
+                f"{name}: only our own phrase tables take further pairs; remove the plugin"
+            )
+        if recipe.model == "hierarchical":
+            (ini, files), phrase_tables = self._hierarchical(ini, recipe, links), []
+        else:
+            arguments |= {"pairs": plan.phrase_pairs} if plan.phrase_pairs else {}
+            tables = Step("tables", steps.build_tables, **arguments)
+            files = {file: tables / file for file in layout.all_tables(recipe)}
+            phrase_tables = [files[layout.phrase_table(each)] for each in recipe.translation_maps]
         text = plan.model_text or plan.corpus["target"]
         for factor, order in recipe.language_models:
             arguments = {"text": text, "factor": factor, "order": order, **backend}
             model = Step("language model", steps.build_language_model, **arguments)
             files[layout.language_model(factor, order)] = model / training_steps.MODEL
-        read = max([0, *(max(table.input_factors) for table in plan.tables)])
-        phrase_tables = [files[layout.phrase_table(each)] for each in recipe.translation_maps]
         languages = {"source": plan.source, "target": plan.target}
         adopted = [languages[side] for side in plan.conllu if not plan.tokenized]
-        return Build(
-            untuned_ini(recipe, read, Path(name, INI)), files, phrase_tables, {}, adopted, links
+        return Build(ini, files, phrase_tables, {}, adopted, links)
+
+    def _hierarchical(
+        self, ini: MosesIni, recipe: Recipe, links: File | None
+    ) -> tuple[MosesIni, dict[str, File]]:
+        plan, settings = self.plan, recipe.model_dump(include=rule_steps.RULE_KEYS)
+        step = Step(
+            "rules",
+            rule_steps.build_rules,
+            **plan.corpus,
+            links=links,
+            trees=dict(plan.trees),
+            settings=settings,
         )
+        (line,) = (line for line in ini.features() if line.is_table)
+        is_checked = "source" in plan.trees
+        ini = with_replaced(
+            ini, {line.entry: line.entry.text.replace(TABLE, ON_DISK if is_checked else TABLE)}
+        )
+        ini = with_arguments(
+            ini, line, {"path": rule_steps.ON_DISK if is_checked else rule_steps.RULES}
+        )
+        ini = with_chart_search(ini, GLUE, _GLUE_WEIGHT * (not plan.trees))
+        return ini, {name: step / name for name in rule_steps.rule_files(is_checked)}
 
 
 class ExistingBuild:
@@ -122,13 +157,15 @@ class ExistingBuild:
         folder = self._folder
         results = (INI, DESCRIPTION, TUNING_LOG)
         files: dict[str, File] = {
-            path.name: path
-            for path in published_files(folder.home)
-            if path.name not in results and not _RESULT.fullmatch(path.name)
+            name: path
+            for name, path in published_files(folder.home).items()
+            if name not in results and not _RESULT.fullmatch(name)
         }
 
         def adopt(name: str) -> str:
             path = folder.ini.file_of(name)
+            if files.keys() >= set(on_disk.file_names(name)):
+                return name
             if not path.is_file():
                 return writable_name(path.absolute())
             is_taken = files.get(path.name, path) != path or path.name in results

@@ -1,7 +1,5 @@
 """The steps from a system's files to tuned weights and translations."""
 
-import html
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,15 +7,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from hybrid.core.step import Job
-from hybrid.core.translation import Translation
 from hybrid.engine.decode.source import Input
 from hybrid.engine.tune.settings import TuningSettings
+from hybrid.experiment.tracing import trace
 from hybrid.formats.corpus import CorpusFiles
-from hybrid.formats.decoder_output import links_line
-from hybrid.formats.factors import surface_of
 from hybrid.formats.ini_editing import with_weights
 from hybrid.formats.json_file import write_json
-from hybrid.formats.moses_ini import INI, MosesIni
+from hybrid.formats.moses_ini import INI
 from hybrid.formats.text import read_lines, write_lines
 from hybrid.system.folder import DESCRIPTION, ModelFolder
 from hybrid.system.translator import Translator
@@ -66,24 +62,7 @@ def translate(
             write_lines(
                 job.out / OUTPUT, translator.finish(search.request, [one.text for one in best])
             )
-    write_json(job.out / TRACE, _trace(folder.ini, search.request.tokens, best), indent=None)
-
-
-def _trace(ini: MosesIni, sources: list[str], translations: list[Translation]) -> dict[str, Any]:
-    """Return how often each table was used, and each line's words and links, for the report."""
-    files = {line.name: line.arguments.get("path") for line in ini.features()}
-    origins = Counter(phrase.origin for each in translations for phrase in each.phrases)
-    labels = {"unknown": "unknown words, copied", "xml": "markup"}
-    usage = {labels.get(name) or f"{name} ({files[name]})": n for name, n in origins.most_common()}
-    words = (
-        map(html.unescape, surface_of(each))
-        for each in (sources, [one.text for one in translations])
-    )
-    links = [
-        [source, target, links_line(each)] if each.links and "<" not in marked else None
-        for source, target, each, marked in zip(*words, translations, sources, strict=True)
-    ]
-    return {"usage": usage, "links": links}
+        write_json(job.out / TRACE, trace(folder.ini, search.request, best), indent=None)
 
 
 @contextmanager
@@ -91,5 +70,6 @@ def _gathered(files: dict[str, Path]) -> Iterator[ModelFolder]:
     """Present the files of several steps as one model folder, without copying them."""
     with TemporaryDirectory(prefix="hybrid-model-") as folder:
         for name, path in files.items():
+            Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).symlink_to(path.resolve())
         yield ModelFolder.open(folder)

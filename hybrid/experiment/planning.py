@@ -1,23 +1,25 @@
 """Turning a system's settings into steps. Equal steps of different systems merge in the graph."""
 
+import re
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from hybrid.core.errors import InputError
-from hybrid.core.plugin import PhraseTable, Plan
+from hybrid.core.plugin import Plan, in_order
 from hybrid.core.step import File, Step
 from hybrid.engine.edit import companions
-from hybrid.engine.edit.adding import NewTable, with_language_model, with_table
+from hybrid.engine.edit.adding import with_language_model
 from hybrid.engine.recipe import Recipe
-from hybrid.experiment import decoding_steps, training_steps
+from hybrid.experiment import decoding_steps
 from hybrid.experiment.builds import Build, ExistingBuild, TrainedBuild
 from hybrid.experiment.config import Data, System
 from hybrid.experiment.decoding_steps import TUNING_LOG
+from hybrid.experiment.extending import with_phrase_table, with_rule_table
 from hybrid.experiment.untuned_ini import check_paths
 from hybrid.formats.ini_editing import with_section
-from hybrid.formats.moses_ini import INI, MosesIni
-from hybrid.formats.table_kind import TableKind
+from hybrid.formats.moses_ini import INI
 from hybrid.system.folder import DESCRIPTION, Description, truecaser_name
+
+_FILE_NAME = re.compile(r"(\w[^/\\]*/)?\.?[^./\\][^/\\]*")  # perhaps in a folder
 
 
 @dataclass
@@ -31,7 +33,9 @@ def plan_model(data: Data, system: System) -> tuple[Plan, dict[str, File]]:
     """Return the plan as the plugins leave it, and the files of the untuned model."""
     origin = ExistingBuild(data, system) if system.ini else TrainedBuild(data, system)
     plan = origin.plan
-    for plugin in system.plugins.values():
+    if len(names := [name for name, plugin in system.plugins.items() if plugin.uses_trees]) > 1:
+        raise InputError(f"{system.name}: {' and '.join(names)} each take over its trees; keep one")
+    for plugin in in_order(system.plugins.values()):
         so_far = origin.build()
         plan.own_tables = so_far.phrase_tables
         models = companions.reordering_models(so_far.ini)
@@ -82,13 +86,15 @@ def _untuned_model(build: Build, plan: Plan, system: System) -> dict[str, File]:
     for side, language in ("source", plan.source), ("target", plan.target):
         files[truecaser_name(language)] = plan.truecasers[side]
     for name in plan.files:
-        if name in (*files, INI, DESCRIPTION) or Path(name).name != name:
+        if name in (*files, INI, DESCRIPTION) or not _FILE_NAME.fullmatch(name):
             raise InputError(
                 f"{system.name}: a plugin cannot add '{name}'; it needs a name of its own"
             )
     files |= plan.files
+    for rules in plan.rule_tables:
+        ini = with_rule_table(ini, rules, files)
     for table in plan.tables:
-        ini = _with_plugin_table(ini, table, files)
+        ini = with_phrase_table(ini, table, files)
     for model in plan.language_models:
         ini = with_language_model(ini, *model)
     stored = dict(build.plugins)
@@ -110,28 +116,3 @@ def _untuned_model(build: Build, plan: Plan, system: System) -> dict[str, File]:
         description=description.model_dump(),
     )
     return files | {name: configuration / name for name in (INI, DESCRIPTION)}
-
-
-def _with_plugin_table(ini: MosesIni, table: PhraseTable, files: dict[str, File]) -> MosesIni:
-    """Add it as an alternative. Its reordering entries join `files`."""
-    if ini.is_chart:
-        raise InputError(f"{ini.path}: plugins add phrases to phrase-based builds; use add-table")
-    factors = table.input_factors, table.output_factors
-    kind = TableKind(len(factors[0]), len(factors[1]), table.score_count)
-    ini = with_table(ini, NewTable(table.file, kind, *factors))
-    for name, model, known, fields in companions.companions_for(ini, table.file, *factors):
-        if not set(known) <= files.keys():
-            ini = companions.with_default_scores(ini, model)
-            continue
-        step = Step(
-            f"reordering for {table.file}",
-            training_steps.build_companion,
-            kind=str(model.kind),
-            known=[files[each] for each in known],
-            table=files[table.file],
-            fields=fields,
-            observed=table.reordering.get(str(model.kind)),
-        )
-        files[name] = step / training_steps.COMPANION
-        ini = companions.with_companion(ini, model, name)
-    return ini

@@ -11,6 +11,7 @@ from hybrid.core.errors import InputError
 from hybrid.core.fingerprint import file_fingerprint
 from hybrid.core.step import File
 from hybrid.experiment.executor import Executor
+from hybrid.experiment.store import files_in
 from hybrid.formats.json_file import read_json, write_json
 from hybrid.formats.moses_ini import INI
 
@@ -28,9 +29,9 @@ def check_destination(folder: Path) -> None:
         )
 
 
-def published_files(folder: Path) -> list[Path]:
+def published_files(folder: Path) -> dict[str, Path]:
     names = read_json(folder / _CONTENTS) if (folder / _CONTENTS).exists() else {}
-    return [path for path in sorted(folder.iterdir()) if path.name in names]
+    return {name: path for name, path in files_in(folder).items() if name in names}
 
 
 def publish(files: Mapping[str, File], executor: Executor, folder: Path) -> None:
@@ -42,8 +43,10 @@ def publish(files: Mapping[str, File], executor: Executor, folder: Path) -> None
             write_json(scratch / _CONTENTS, hashes)
         return
     published = read_json(folder / _CONTENTS) if (folder / _CONTENTS).exists() else {}
-    concerned = [path for path in folder.iterdir() if path.name in hashes or path.name in published]
-    present = {path.name: file_fingerprint(path) for path in concerned}
+    concerned = {*hashes, *published}
+    present = {
+        name: file_fingerprint(path) for name, path in files_in(folder).items() if name in concerned
+    }
     changed = {name: file for name, file in files.items() if present.get(name) != hashes[name]}
     with TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as staging:
         _copy(changed, executor, Path(staging))
@@ -56,7 +59,10 @@ def publish(files: Mapping[str, File], executor: Executor, folder: Path) -> None
             (folder / INI).unlink(missing_ok=True)
         for name in present.keys() - hashes.keys():
             (folder / name).unlink()
+            if "/" in name and not any((folder / name).parent.iterdir()):
+                (folder / name).parent.rmdir()
         for name in changed.keys() - {INI}:
+            (folder / name).parent.mkdir(exist_ok=True)
             Path(staging, name).replace(folder / name)
         write_json(folder / _CONTENTS, hashes)
         if changed:
@@ -65,4 +71,5 @@ def publish(files: Mapping[str, File], executor: Executor, folder: Path) -> None
 
 def _copy(files: Mapping[str, File], executor: Executor, folder: Path) -> None:
     for name, file in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
         shutil.copyfile(executor.path(file), folder / name)

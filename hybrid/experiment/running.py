@@ -100,7 +100,10 @@ def _view(name: str, file: File, planned: _Systems, executor: Executor) -> dict[
         for system, each in planned.items()
     }
     view["segments"]["traces"] = [trace["links"] for trace in traces.values()]
-    return view | {"usage": {name: each["usage"] for name, each in traces.items() if each["usage"]}}
+    return view | {
+        key: {name: each[key] for name, each in traces.items() if each[key]}
+        for key in ("usage", "rules")
+    }
 
 
 @contextmanager

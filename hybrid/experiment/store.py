@@ -22,6 +22,12 @@ class Finished(NamedTuple):
     peak_memory_mb: float
 
 
+def files_in(folder: Path) -> dict[str, Path]:
+    """Return them by name, with those one level down, as an on-disk table has them."""
+    paths = sorted([*folder.glob("*"), *folder.glob("*/*")])
+    return {path.relative_to(folder).as_posix(): path for path in paths if path.is_file()}
+
+
 def find_finished(folder: Path) -> Finished | None:
     """Return the step in `folder`, unless it is absent or its files have changed since."""
     with suppress(HybridError, OSError, TypeError):
@@ -40,7 +46,7 @@ def finish(folder: Path, work: Callable[[Path], None]) -> Finished:
         record = {
             "seconds": round(perf_counter() - start, 3),
             "peak_memory_mb": round(memory.megabytes),
-            "files": {file.name: file_fingerprint(file) for file in sorted(scratch.iterdir())},
+            "files": {name: file_fingerprint(file) for name, file in files_in(scratch).items()},
         }
         write_json(scratch / _RECORD, record)
     return Finished(folder, **record)  # type: ignore[arg-type]

@@ -25,6 +25,7 @@ from hybrid.formats.conllu import parses_of
 from hybrid.formats.factors import select_factors
 from hybrid.formats.pharaoh import check_links, format_links, read_links, write_links
 from hybrid.formats.reordering_type import ReorderingType
+from hybrid.formats.span_pairs import read_span_pairs
 from hybrid.formats.text import read_lines, write_lines
 
 TEXT, TRUECASER, LINKS, MODEL = "text", "truecase-model", "links", "lm.probing"
@@ -69,11 +70,22 @@ def align(
 
 
 def build_tables(
-    job: Job, source: Path, target: Path, links: Path, settings: dict[str, Any], backoff: list[int]
+    job: Job,
+    source: Path,
+    target: Path,
+    links: Path,
+    settings: dict[str, Any],
+    backoff: list[int],
+    pairs: Path | None = None,
 ) -> None:
     recipe = Recipe(**settings)
     corpus = read_aligned(source, target, links, recipe.max_sentence_length)
-    builder = TableBuilder(*corpus, max_phrase_length=recipe.max_phrase_length, threads=job.threads)
+    builder = TableBuilder(
+        *corpus,
+        max_phrase_length=recipe.max_phrase_length,
+        threads=job.threads,
+        given_pairs=read_span_pairs(pairs) if pairs else None,
+    )
     for number, factors in enumerate(recipe.translation_maps):
         e2f, f2e = layout.lexical_tables(factors)
         builder.write_lexical_tables(job.out / e2f, job.out / f2e, factors)

@@ -73,22 +73,31 @@ def with_constituents(line: str, constituents: Iterable[Constituent]) -> str:
     return " ".join([line, *tags])
 
 
-def reordered(line: str, order: Sequence[int]) -> str:
-    """Put the words in this order. Those inside a tag stay together, where the first one goes."""
-    units: list[list[str]] = [[]]  # by first word; the others' are empty
-    depth = at = 0
-    current = units[0]
+def has_constituents(line: str) -> bool:
+    return "<tree " in line
+
+
+def reordered(line: str, order: Sequence[int]) -> tuple[str, list[int]]:
+    """Put the words in this order, but those inside a tag together, where the first one goes.
+
+    Return the line, and the order that it has.
+    """
+    parts: list[list[str]] = [[]]  # by word: what moves with it
+    owners: list[int] = []  # by word: the one that it moves with
+    depth = at = owner = 0
     for tag in [*_TAG.finditer(line), None]:
         for word in split_words(line[at : tag.start() if tag else None]):
-            current = current if depth else units[-1]
-            current.append(word)
-            units.append([])
+            owner = owner if depth else len(owners)
+            parts[owner].append(word)
+            parts.append([])
+            owners.append(owner)
         if tag:
-            is_empty = tag[3].endswith("/")
-            current = current if depth or is_empty else units[-1]
-            current.append(tag[0])
-            depth, at = depth + (-1 if tag[1] else not is_empty), tag.end()
-    return " ".join(part for place in [*order, -1] for part in units[place])
+            owner = owner if depth else len(owners)
+            parts[owner].append(tag[0])
+            depth, at = depth + (-1 if tag[1] else not tag[3].endswith("/")), tag.end()
+    places = {word: place for place, word in enumerate(order)}
+    final = sorted(range(len(owners)), key=lambda word: places[owners[word]])
+    return " ".join([part for word in [*order, -1] for part in parts[word]]), final
 
 
 def words_outside_tags(line: str) -> list[str]:

@@ -14,8 +14,8 @@ import numpy as np
 from hybrid.core.arrays import Array, offsets_of, owners_of, ranges
 from hybrid.core.ragged import Ragged, Trie, build_trie
 from hybrid.core.strings import Strings
-from hybrid.formats.rules import GAP, WORD, Rules, kinds_of, labels_in, spelt_target
-from hybrid.formats.table_kind import TableKind
+from hybrid.formats.rules import GAP, WORD, Rules, kinds_of, labels_in, read_rules, spelt_target
+from hybrid.formats.table_kind import TableKind, inspect_table
 from hybrid.formats.text import write_lines
 
 TYPE = "PhraseDictionaryOnDisk"
@@ -43,8 +43,20 @@ def items_at(starts: Array, counts: Array, kind: np.dtype) -> Array:
     return np.repeat(starts, counts) + kind.itemsize * ranges(np.zeros_like(counts), counts)
 
 
-def write_on_disk(rules: Rules, kind: TableKind, folder: Path) -> None:
-    """Fill a new folder. Moses applies its table limit by p(e|f) here, not by the weights."""
+def file_names(folder: str) -> list[str]:
+    return [f"{folder}/{name}" for name in FILES]
+
+
+def examples_name(folder: str) -> str:
+    """Return the name of the file that may lie beside a table, with its counts and examples."""
+    return f"{folder.removesuffix('/').removesuffix('.ondisk')}.examples.gz"
+
+
+def pack_table(table: Path, folder: Path, threads: int, score_count: int | None = None) -> None:
+    """Write a text table into an empty folder. With a `score_count` it has no factors, and may be
+    empty. Moses applies its table limit by p(e|f) here, not by the weights."""
+    kind = TableKind(scores=score_count) if score_count else inspect_table(table)
+    rules = read_rules(table, kind.scores, "the table", threads, properties=True)
     numbers: dict[str, int] = defaultdict(count(1).__next__)
     kinds = kinds_of(rules.symbols)
     coded = [
@@ -61,7 +73,7 @@ def write_on_disk(rules: Rules, kind: TableKind, folder: Path) -> None:
         target._replace(values=last[target.values]),
         Ragged(first[without_labels], offsets_of(rules.source.lengths - 1)),
     )
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
     phrases = _write_phrases(folder / PHRASES, *sides)
     order = np.lexsort((-rules.scores[:, min(2, kind.scores - 1)], node))
     sizes = np.bincount(node, minlength=len(counts))

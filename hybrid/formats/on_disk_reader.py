@@ -57,20 +57,16 @@ def _read(folder: Path) -> Rules:
     source, target = _with_whole_gaps(source), _with_gaps(target)
     keys = np.unique(np.concatenate([source.values, target.values]))
     words = {number: word for word, number in numbers.items()}
+    source, target = (
+        side._replace(values=np.searchsorted(keys, side.values).astype(np.int32))
+        for side in (source, target)
+    )
+    # Moses keeps one count for each source, which is a rule's own only if it is alone there.
+    is_alone = np.bincount(records.owner) == 1
+    own_counts = np.where(is_alone, np.concatenate(counts), np.nan)[records.owner].astype("f4")
+    symbols, lines = [_spelt(key, words) for key in keys.tolist()], np.zeros(len(own_counts), "u4")
     rules = Rules(
-        [_spelt(key, words) for key in keys.tolist()],
-        *(
-            side._replace(values=np.searchsorted(keys, side.values).astype(np.int32))
-            for side in (source, target)
-        ),
-        records.links,
-        records.scores,
-        # Moses keeps one count for each source, which is a rule's own only if it is alone there.
-        np.where(np.bincount(records.owner) == 1, np.concatenate(counts), np.nan)[
-            records.owner
-        ].astype("f4"),
-        np.zeros(len(records.owner), np.uint32),
-        records.extras,
+        symbols, source, target, records.links, records.scores, own_counts, lines, records.extras
     )
     lengths = np.column_stack([source.lengths, target.lengths])[owners_of(records.links.lengths)]
     _require((records.links.values < lengths).all() and (records.scores >= 0).all())

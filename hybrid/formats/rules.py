@@ -163,6 +163,7 @@ def write_rules(path: Path, rules: Rules, threads: int) -> None:
         source, target, links = (
             part.take(rows) for part in (rules.source, rules.target, rules.links)
         )
+        given, made = links.values.T.astype(np.int32, "C")
         extras = (" ||| ".join(["", *rules.extras.get(row, ())]) for row in rows.tolist())
         return [
             *(
@@ -170,7 +171,7 @@ def write_rules(path: Path, rules: Rules, threads: int) -> None:
                 for side in (source, spelt_target(source, target, is_gap))
             ),
             number_column(rules.scores[rows], exact=True),
-            link_column(Links(*links.values.T.astype(np.int32, "C"), links.offsets)),
+            link_column(Links(given, made, links.offsets)),
             *([Strings.pack(extras)] if rules.extras else []),
         ]
 

@@ -9,6 +9,7 @@ from hybrid.core.errors import InputError
 from hybrid.core.translation import Phrase, Translation
 from hybrid.engine.decode.decoder import Decoder
 from hybrid.engine.decode.source import Input, read_line
+from hybrid.system.fired import rules_used, without_glue
 from hybrid.system.translator import load
 
 
@@ -27,6 +28,21 @@ class Choice:
     target: str
     origin: str  # a table's name, "xml" or "unknown"
     rows: list[Row]  # one from each phrase table of its path
+    rule: str = ""  # in a chart system, whose derivation lists each rule before those in its gaps
+    depth: int = 0
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One with gaps, or one that moved words before decoding."""
+
+    rule: str
+    origin: str
+    times: int  # that it fired
+    source: str  # the first words that it applied to
+    target: str
+    frequency: float | None  # in training, if the model knows
+    example: str  # from training
 
 
 @dataclass(frozen=True)
@@ -49,6 +65,7 @@ class Explanation:
     prepared: str  # the decoder's input
     best: Candidate
     runners_up: list[Candidate]
+    rules: list[Rule]  # of the best
 
 
 def explain(
@@ -63,9 +80,9 @@ def explain(
     if runners_up < 0 or "\n" in sentence:
         raise InputError("give a sentence on one line, and 0 or more runners-up")
     translator = load(model, **options)
+    ini = translator.folder.ini
     if not isinstance(translator.decoder, Decoder):
-        ini = translator.folder.ini.path
-        raise InputError(f"{ini}: only Moses can run it, and explain needs its text tables")
+        raise InputError(f"{ini.path}: only Moses can run it, and explain needs its text tables")
     given = Input([sentence], "the sentence")
     with translator.search(given, tokenized, phrases=True) as search:
         decoder, (prepared,), ((best, *_),) = search.decoder, search.prepared.lines, search.lists
@@ -75,11 +92,18 @@ def explain(
 
     def candidate(translation: Translation) -> Candidate:
         (text,) = translator.finish(search.request, [translation.text])
-        choices = [_choice(decoder, words, translation, each) for each in translation.phrases]
+        choices = [
+            _choice(decoder, words, translation, each)
+            for each in without_glue(ini, translation.phrases)
+        ]
         return Candidate(text, translation.score, choices, _contributions(decoder, translation))
 
     others = [each for each in found if each.words != best.words][:runners_up]
-    return Explanation(prepared, candidate(best), list(map(candidate, others)))
+    rules = [
+        Rule(times=times, **rule._asdict())
+        for rule, times in rules_used(ini, [words], [best], search.request.notes)
+    ]
+    return Explanation(prepared, candidate(best), list(map(candidate, others)), rules)
 
 
 def _choice(decoder: Decoder, words: list[str], whole: Translation, phrase: Phrase) -> Choice:
@@ -87,15 +111,21 @@ def _choice(decoder: Decoder, words: list[str], whole: Translation, phrase: Phra
     rows = [
         Row(
             table,
-            str(decoder.model.tables[table].feature.path),
+            str(decoder.model.features.by_name[table].path),
             line,
             [float(f"{math.exp(score):.5g}") for score in scores],
         )
-        for table, line, scores in phrase.entries
+        for table, line, scores, _ in phrase.entries
     ]
     texts = words[source.start : source.stop], whole.words[target.start : target.stop]
     return Choice(
-        (source[0], source[-1]), " ".join(texts[0]), " ".join(texts[1]), phrase.origin, rows
+        (source.start, source.stop - 1),
+        " ".join(texts[0]),
+        " ".join(texts[1]),
+        phrase.origin,
+        rows,
+        phrase.rule,
+        phrase.depth,
     )
 
 

@@ -6,15 +6,15 @@ from os import PathLike
 from pathlib import Path
 
 from hybrid.core.errors import ToolError
-from hybrid.core.plugin import Plugin, Request
+from hybrid.core.plugin import Notes, Plugin, Request, in_order
 from hybrid.core.threads import thread_count
 from hybrid.engine.decode.source import Input
-from hybrid.engine.edit.outline import scored_factors
+from hybrid.engine.edit.outline import scored_factors, source_labels
 from hybrid.engine.prepare.tokenizer import tokenizer_for
 from hybrid.formats.conllu import parses_of
 from hybrid.formats.markup import with_padded_offers
 from hybrid.formats.text import as_lines
-from hybrid.plugins.registry import restore_plugin
+from hybrid.plugins.registry import create_plugin, restore_plugin
 from hybrid.system.folder import DESCRIPTION, SOURCE, TARGET, ModelFolder
 
 Name = str | PathLike[str]
@@ -33,7 +33,9 @@ class Preparation:
         self._folder, self._threads, self._tables = folder, thread_count(threads), list(tables)
         place = str(folder.home / DESCRIPTION)
         stored = [restore_plugin(name, options, place) for name, options in folder.plugins.items()]
-        self.plugins = [*stored, *plugins]
+        self.plugins = in_order([*stored, *plugins])
+        if not any(plugin.uses_trees for plugin in self.plugins) and source_labels(folder.ini):
+            self.plugins.append(create_plugin("syntax", {}, place))
         self._preparer = cache(folder.preparer)
         self._target_factors = max(scored_factors(folder.ini), default=0) + 1
 
@@ -60,6 +62,7 @@ class Preparation:
             prepare=prepare_side,
             threads=self._threads,
             conllu=given.conllu,
+            notes=[Notes() for _ in tokens],
         )
         for plugin in self.plugins:
             prepared = one_each(plugin, plugin.annotate(request, prepared), request)

@@ -9,14 +9,13 @@ from hybrid.engine.check.findings import Finding, Findings
 from hybrid.engine.check.paths import check_paths
 from hybrid.engine.check.tables import Survey, survey_table
 from hybrid.engine.decode import feature as kinds
+from hybrid.engine.decode.chart.table import RuleTable
 from hybrid.engine.decode.feature import Feature
 from hybrid.engine.decode.settings import DecoderSettings, check_section, integer_of
 from hybrid.engine.lm.model import LanguageModel
 from hybrid.formats.moses_ini import MosesIni, find_ini
 
 _LEVELS = ("error", "warning", "note")
-# Those of Moses's chart decoder. We need not be able to run a build to check it.
-_CHART_SECTIONS = ("non-terminals", "max-chart-span", "unknown-lhs", "rule-limit")
 
 
 def check(model: str | PathLike[str], *, threads: int | None = None) -> list[Finding]:
@@ -35,6 +34,8 @@ def check(model: str | PathLike[str], *, threads: int | None = None) -> list[Fin
                     kinds.OPERATIONS,
                 ):
                     _check_language_model(ini, feature, found)
+                elif feature.type == kinds.ON_DISK and feature.path.is_dir():
+                    RuleTable(feature, thread_count(threads))
                 elif feature.path.is_file():
                     surveys[feature.name] = survey_table(ini, feature, found, thread_count(threads))
         check_paths(ini, features, surveys, found)
@@ -44,10 +45,9 @@ def check(model: str | PathLike[str], *, threads: int | None = None) -> list[Fin
 def _check_settings(ini: MosesIni, found: Findings) -> None:
     sound = {}
     for name, section in ini.sections.items():
-        if name not in _CHART_SECTIONS:
-            with found.catching():
-                check_section(name, section)
-                sound[name] = section
+        with found.catching():
+            check_section(name, section)
+            sound[name] = section
     with found.catching():
         DecoderSettings.read(MosesIni(ini.path, ini.lines, sound))
     with found.catching():

@@ -11,6 +11,7 @@ from hybrid.engine.decode import feature as kinds
 from hybrid.engine.decode.feature import Feature
 from hybrid.engine.decode.settings import integer_of
 from hybrid.formats.moses_ini import MosesIni
+from hybrid.formats.rules import read_rules
 from hybrid.formats.table_kind import TableKind, inspect_table
 from hybrid.formats.table_parsing import ABSENT, UNSPLIT, TableShape
 from hybrid.formats.table_reader import TableBlock, read_table
@@ -32,6 +33,8 @@ def survey_table(ini: MosesIni, feature: Feature, found: Findings, threads: int)
     kind = inspect_table(feature.path) if is_phrases else TableKind()
     if is_phrases:
         _check_kind(ini, feature, kind, found)
+    if kind.has_rules and ini.is_chart:
+        read_rules(feature.path, feature.size, feature.name, threads)
     faults: dict[tuple[Level, str], int] = {}  # the first line of each
     parts = [[np.empty(0, kind) for kind in ("u8", "u8", "u4", "i4")]]
     for block in read_table(feature.path, _shape(feature, kind), feature.name, threads):

@@ -1,5 +1,7 @@
 """Kernels never allocate, so a search that outgrows an array says which, and is run again."""
 
+from typing import Any
+
 from hybrid.core.arrays import Record
 from hybrid.core.kernels import inline
 
@@ -11,7 +13,7 @@ def has_room(tally: Record, field: int, needed: int, available: int) -> bool:
     return needed <= available
 
 
-def grown[Room: tuple[int, ...]](shared: Room, used: Room, field: int) -> Room:
+def grown[Room: Any](shared: Room, used: Room, field: int) -> Room:
     """Return the sizes that threads share, once one has outgrown a field of those that it used."""
     sizes = (size * 4 if at == field else size for at, size in enumerate(used))
     return type(shared)(*map(max, shared, sizes, strict=True))

@@ -15,6 +15,7 @@ from hybrid.formats.moses_ini import MosesIni
 MAX_DISTORTION = 63  # coverage beyond the first gap is held in one machine word
 XML_MODES = ("pass-through", "ignore", "inclusive", "exclusive", "constraint")
 CHART_SEARCH = TREE_INPUT = 3  # tree input reads plain sentences too
+RULE_SPAN = 20  # Moses's default for the words that a rule may cover
 UNLIMITED = 1 << 40
 _OPTIMISM = 0.6
 _MISSPELT = 0.85  # a name less like ours than this may be one of Moses's many others

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from hybrid.core.errors import InputError
 from hybrid.engine.decode.feature import LANGUAGE_MODEL, PHRASE_PENALTY, TABLE
 from hybrid.engine.decode.mapping import Step, paths_of, read_backoffs
-from hybrid.engine.decode.settings import input_factors_of, output_factors_of
+from hybrid.engine.decode.settings import RULE_SPAN, input_factors_of, output_factors_of
 from hybrid.engine.edit.outline import (
     free_name,
     is_glue,
@@ -21,7 +21,6 @@ from hybrid.formats.moses_ini import FeatureLine, MosesIni
 from hybrid.formats.table_kind import TableKind
 
 Role = Literal["alternative", "backoff", "required"]
-RULE_SPAN = 20  # Moses's default for the words that a rule may cover
 _ADDED_MODEL_SHARE = 0.2  # of the first language model's weight
 
 
@@ -32,6 +31,8 @@ class NewTable(NamedTuple):
     output: Factors | None = None
     name: str | None = None
     type: str = TABLE
+    weight: float | None = None  # of each score, if they are not to be like its rival's
+    span: int = RULE_SPAN
 
 
 def with_table(ini: MosesIni, table: NewTable, role: Role = "alternative") -> MosesIni:
@@ -42,6 +43,7 @@ def with_table(ini: MosesIni, table: NewTable, role: Role = "alternative") -> Mo
     index = sum(line.is_table for line in ini.features())
     rival = steps[0].line
     weights = _fair_weights(weights_of(ini, rival), kind_of(ini, rival), table.kind)
+    weights = weights if table.weight is None else [table.weight] * len(weights)
     if role != "required" and not table.kind.penalties:
         ini = _with_shared_penalty(ini, rival)
     if role == "required":
@@ -51,7 +53,7 @@ def with_table(ini: MosesIni, table: NewTable, role: Role = "alternative") -> Mo
         number = max(paths) + 1
         mapping = [f"T {index}", *(f"{step.letter} {step.number}" for step in later)]
         ini = with_entries(ini, "mapping", (f"{number} {step}" for step in mapping))
-        ini = _with_path_settings(ini, number, role)
+        ini = _with_path_settings(ini, number, role, table.span)
     name = _checked_name(ini, table.name) or free_name(ini, "TranslationModel", index)
     arguments = {"name": name, "num-features": table.kind.scores, "path": table.path}
     arguments |= {"input-factor": format_factors(given), "output-factor": format_factors(made)}
@@ -129,14 +131,14 @@ def _with_last_step(ini: MosesIni, step: str) -> MosesIni:
     return MosesIni.parse(lines, ini.path)
 
 
-def _with_path_settings(ini: MosesIni, number: int, role: Role) -> MosesIni:
+def _with_path_settings(ini: MosesIni, number: int, role: Role, span: int) -> MosesIni:
     """Extend the sections that have one value for each path."""
     if role == "backoff" or "decoding-graph-backoff" in ini.sections:
         values = [0] * (number - len(read_backoffs(ini))) + [int(role == "backoff")]
         ini = with_entries(ini, "decoding-graph-backoff", values)
     if ini.is_chart and "max-chart-span" in ini.sections:
         missing = number + 1 - len(ini.entries("max-chart-span"))
-        ini = with_entries(ini, "max-chart-span", [RULE_SPAN] * missing)
+        ini = with_entries(ini, "max-chart-span", [*[RULE_SPAN] * (missing - 1), span][:missing])
     return ini
 
 

@@ -17,6 +17,7 @@ from hybrid.formats import on_disk
 from hybrid.formats.factors import Factors
 from hybrid.formats.ini_editing import name_in, with_arguments, with_weights
 from hybrid.formats.moses_ini import FeatureLine, MosesIni
+from hybrid.formats.rules import read_rules
 from hybrid.formats.table_kind import TableKind, inspect_table
 from hybrid.formats.table_reader import read_table
 
@@ -50,8 +51,8 @@ def extend(
     kind = inspect_table(table)
     _read_through(table, kind, how, threads)
     if kind.has_rules and not ini.is_chart:
-        log.info("The table holds rules, so the build becomes a chart system, for Moses to run.")
-        ini = as_chart_build(ini, folder)
+        log.info("The table holds rules, so the build becomes a chart system.")
+        ini = as_chart_build(ini, folder, free_glue=kind.has_source_labels)
     control = ini
     if ini.is_chart and not kind.has_rules:
         write_flat_rules(table, table := folder / "added-rules.gz")
@@ -62,7 +63,7 @@ def extend(
     else:
         if how.mode != "alternative" and ini.is_chart:
             raise InputError(f"a chart system has no {how.mode} tables; add it as an alternative")
-        ini = with_table(ini, _as_moses_needs_it(ini, new, folder), how.mode)
+        ini = with_table(ini, _as_moses_needs_it(ini, new, folder, threads), how.mode)
         line = [each for each in ini.features() if each.is_table][-1]
     if how.mode != "required":  # which gives no new pairs
         factors = factors_of(line, "input-factor"), factors_of(line, "output-factor")
@@ -72,8 +73,11 @@ def extend(
 
 def _read_through(table: Path, kind: TableKind, how: Addition, threads: int) -> None:
     """Refuse a malformed row now, rather than when Moses meets it."""
+    if kind.has_rules:
+        read_rules(table, kind.scores, "the table", threads)
+        return
     shape = kind.shape._replace(source_factors=kind.source_factors)
-    blocks = read_table(table, kind.shape if kind.has_rules else shape, "the table", threads)
+    blocks = read_table(table, shape, "the table", threads)
     phrases = sum(int((block.rows["source_length"] > 1).sum()) for block in blocks)
     if how.mode == "backoff" and phrases:
         log.warning(
@@ -83,12 +87,12 @@ def _read_through(table: Path, kind: TableKind, how: Addition, threads: int) -> 
         )
 
 
-def _as_moses_needs_it(ini: MosesIni, table: NewTable, folder: Path) -> NewTable:
+def _as_moses_needs_it(ini: MosesIni, table: NewTable, folder: Path, threads: int) -> NewTable:
     path, kind = Path(table.path), TABLE
     if rival_path(ini, table)[0].line.type == "RuleTable":
         kind = "RuleTable"
     elif table.kind.has_source_labels:  # in memory, a labelled rule would fire on any span
-        on_disk.write_on_disk(path, table.kind, path := folder / "labelled-rules.ondisk")
+        on_disk.pack_table(path, path := folder / "labelled-rules.ondisk", threads)
         kind = on_disk.TYPE
     return table._replace(path=name_in(ini, path), type=kind)
 

@@ -1,9 +1,18 @@
 """Facts about any moses.ini, even one whose features only Moses can load."""
 
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from hybrid.engine.decode.feature import LANGUAGE_MODEL, OTHER_TOOLKITS, factors_of
+from hybrid.core.errors import NeedsMoses
+from hybrid.engine.decode.chart.table import RuleTable
+from hybrid.engine.decode.feature import (
+    LANGUAGE_MODEL,
+    ON_DISK,
+    OTHER_TOOLKITS,
+    factors_of,
+    read_feature,
+)
 from hybrid.formats.ini_editing import current_weights
 from hybrid.formats.ini_entries import parse_integer
 from hybrid.formats.moses_ini import FeatureLine, MosesIni
@@ -20,6 +29,15 @@ def free_name(ini: MosesIni, stem: str, first: int = 0) -> str:
 
 def is_glue(line: FeatureLine) -> bool:
     return "glue" in Path(line.arguments.get("path", "")).name
+
+
+def source_labels(ini: MosesIni) -> set[str]:
+    """Return the labels that on-disk rules ask of the input's trees."""
+    labels = set()
+    for line in (line for line in ini.features() if line.type == ON_DISK and ini.is_chart):
+        with suppress(NeedsMoses):
+            labels |= RuleTable(read_feature(line, ini), 1).source_labels
+    return labels
 
 
 def scored_factors(ini: MosesIni) -> set[int]:

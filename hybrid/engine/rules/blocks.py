@@ -85,5 +85,5 @@ def _labelled(text: Sentences, trees: Trees | None, spans: Spans) -> _Labelled:
     keys, labels = np.fromiter(rows, np.dtype((np.int64, 2))).T
     order = np.argsort(keys, kind="stable")
     wanted = spans.start.astype(np.int64) << 32 | spans.length
-    first, end = (np.searchsorted(keys[order], wanted, side) for side in ("left", "right"))  # type: ignore[call-overload]
+    first, end = (np.searchsorted(keys[order], wanted, side) for side in ("left", "right"))
     return _Labelled(first, end - first, labels[order], list(numbers))

@@ -9,12 +9,13 @@ from hybrid.core import progress
 from hybrid.core.arrays import Array, Hash
 from hybrid.core.ragged import Ragged
 from hybrid.core.sentences import Sentences
-from hybrid.core.strings import extend_key
+from hybrid.core.strings import Strings, extend_key
 from hybrid.core.threads import map_in_threads
 from hybrid.engine.rules.blocks import Blocks
 from hybrid.engine.rules.cutting import Buffers, Conditions, Corpus, cut_blocks
-from hybrid.engine.tables.lexical import Lexicon
+from hybrid.engine.tables.lexical import estimate_lexicon
 from hybrid.engine.tables.linkage import Linkage
+from hybrid.formats.columns import phrase_column
 
 _BLOCKS_AT_ONCE = 1 << 12
 
@@ -43,12 +44,12 @@ class Extraction:
         self,
         texts: tuple[Sentences, Sentences],
         linkage: Linkage,
-        lexicon: Lexicon,
         blocks: Blocks,
         conditions: Conditions,
         threads: int,
     ) -> None:
         source, target = texts
+        lexicon = estimate_lexicon(source, target, linkage)
         labels = [f for s, t in blocks.labels for f in (f"[{s}]", f"[{t}]", f"[{s}][{t}]")]
         spellings = [*source.words, *target.words, *labels]
         self.symbols = list(dict.fromkeys(spellings))
@@ -78,6 +79,15 @@ class Extraction:
                 yield found
                 advance(1)
 
+    def spell(self, blocks: Array, words: Strings) -> list[Strings]:
+        """Return the source and the target of some blocks. `words` are the packed symbols."""
+        chosen = self.blocks[blocks]
+        bounds = ((chosen[f"{side}_start"], chosen[f"{side}_end"]) for side in ("source", "target"))
+        return [
+            phrase_column(words, tokens, starts, ends - starts)
+            for tokens, (starts, ends) in zip(self._corpus[:2], bounds, strict=True)
+        ]
+
     def _cut(self, first: int) -> Extracted:
         end = min(first + _BLOCKS_AT_ONCE, len(self.blocks))
         while True:
@@ -88,4 +98,6 @@ class Extraction:
             self._room = max(self._room, 2 * len(out.rules))
         rules = out.rules[: out.tally[0]["rules"]]
         offsets = (np.append(0, rules[f"{part}_end"]) for part in ("source", "target", "links"))
-        return Extracted(rules, *map(Ragged, (out.source, out.target, out.links), offsets))
+        return Extracted(
+            rules, *map(Ragged, (out.source, out.target, out.links), offsets, strict=True)
+        )

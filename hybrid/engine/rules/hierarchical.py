@@ -14,7 +14,6 @@ from hybrid.engine.rules.cutting import Conditions
 from hybrid.engine.rules.extraction import Extraction
 from hybrid.engine.rules.scoring import ScoredRules
 from hybrid.engine.tables.extracting import links_for
-from hybrid.engine.tables.lexical import estimate_lexicon
 from hybrid.engine.tables.linkage import link_corpus
 from hybrid.engine.tables.settings import Smoothing
 from hybrid.formats.corpus import CorpusFiles
@@ -42,13 +41,16 @@ def write_hierarchical(
     trees: Sequence[Trees | None],
     smoothing: Smoothing,
     threads: int,
+    examples: Path | None = None,
 ) -> list[str]:
     """Write the rule table, and return its glue rules. `trees` are those of the two sides."""
     texts, linkage = corpus[:2], link_corpus(*corpus)
     blocks = consistent_blocks(linkage, texts, trees, MAX_SPAN)
-    lexicon = estimate_lexicon(*texts, linkage)
-    extraction = Extraction(texts, linkage, lexicon, blocks, _MOSES, threads)
-    ScoredRules(count_all(extraction), extraction.symbols, threads).write(path, smoothing=smoothing)
+    extraction = Extraction(texts, linkage, blocks, _MOSES, threads)
+    rules = ScoredRules(count_all(extraction), extraction, threads)
+    rules.write(path, smoothing=smoothing)
+    if examples:
+        rules.write_examples(examples)
     if trees[1] is None:
         return glue_rules()
     lines = list(zip(trees[1], texts[1].lengths.tolist(), strict=True))

@@ -1,6 +1,5 @@
 """From counted rules to a table, in the order and with the scores of Moses's."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ from hybrid.core.sentences import Sentences
 from hybrid.core.strings import Strings
 from hybrid.core.threads import map_in_threads
 from hybrid.engine.rules.counting import Counted
+from hybrid.engine.rules.extraction import Extraction
 from hybrid.engine.tables.counting import rank_phrases
 from hybrid.engine.tables.extract import Spans
 from hybrid.engine.tables.settings import Smoothing
@@ -26,13 +26,17 @@ class ScoredRules:
     """`direct` and `inverse` are the variants whose links each of Moses's two passes chooses."""
 
     def __init__(
-        self, counted: Counted, symbols: list[str], threads: int, min_count: int = 1
+        self, counted: Counted, extraction: Extraction, threads: int, min_count: int = 1
     ) -> None:
-        self._counted, self._threads, self._words = counted, threads, Strings.pack(symbols)
-        variants = counted.variants
+        self._counted, self._threads, self._words = (
+            counted,
+            threads,
+            Strings.pack(extraction.symbols),
+        )
+        self._extraction, variants = extraction, counted.variants
 
         def rank(side: Ragged) -> Array:
-            text = Sentences(symbols, side.values, side.offsets)
+            text = Sentences(extraction.symbols, side.values, side.offsets)
             return rank_phrases(text, Spans(side.offsets[:-1], side.lengths.astype(np.int32)))
 
         sources, targets = map_in_threads(rank, counted[:2], threads)
@@ -72,11 +76,13 @@ class ScoredRules:
 
         write_table(path, len(self.counts), fields_of, self._threads, PHRASE_TABLE_ENDING)
 
-    def write_examples(self, path: Path, examples_of: Callable[[Array], list[Strings]]) -> None:
-        """`examples_of` spells both sides of some blocks."""
+    def write_examples(self, path: Path) -> None:
+        """Write each rule with its count, and the words from which it was first cut."""
 
         def fields_of(rows: slice) -> list[Strings]:
-            examples = examples_of(self._counted.variants["block"][self.direct[rows]])
+            examples = self._extraction.spell(
+                self._counted.variants["block"][self.direct[rows]], self._words
+            )
             return [*self._rule_fields(rows), number_column(self.counts[rows, None]), *examples]
 
         write_table(path, len(self.counts), fields_of, self._threads)

@@ -12,6 +12,7 @@ from hybrid.core.sentences import Links, Sentences
 from hybrid.core.strings import Strings
 from hybrid.engine.tables.counting import PhrasePairs, count_pairs
 from hybrid.engine.tables.extract import Spans, extract_phrases
+from hybrid.engine.tables.given_pairs import with_pairs_appended, with_whole_pairs
 from hybrid.engine.tables.inner_links import commonest_linking, links_inside
 from hybrid.engine.tables.lexical import count_word_pairs, estimate_lexicon, lexical_weights
 from hybrid.engine.tables.linkage import link_corpus
@@ -47,11 +48,21 @@ class TableBuilder:
         *,
         max_phrase_length: int = 7,
         threads: int = 1,
+        given_pairs: Array | None = None,
     ) -> None:
+        """`given_pairs` are further phrase pairs: rows of a sentence and two spans."""
+        sentences = len(source.lengths)
+        if given_pairs is not None:
+            source, target, links = with_pairs_appended(
+                source, target, links, given_pairs, max_phrase_length
+            )
         self._source, self._target = source, target
         self._max_length, self._threads = max_phrase_length, threads
         self._linkage = link_corpus(source, target, links)
         self._found = extract_phrases(self._linkage, max_phrase_length)
+        if given_pairs is not None:
+            self._found = with_whole_pairs(self._found, source, target, sentences)
+        self._observed = self._found.sentence_offsets[sentences]  # the others have no neighbours
         self._weights = np.broadcast_to(1.0, len(self._found.source.start))
         self._view = cache(self._make_view)
         self._lexicon = cache(
@@ -124,7 +135,8 @@ class TableBuilder:
         source, target, pairs = self._view(factors)
         orientations = classify(self._linkage, self._found, kind.unit, self._max_length)
         phrases = [(speller(source), self._found.source), (speller(target), self._found.target)]
-        write_reordering(path, kind, phrases, pairs, orientations, self._weights, self._threads)
+        weights = np.arange(len(orientations)) < self._observed
+        write_reordering(path, kind, phrases, pairs, orientations, weights, self._threads)
 
     def write_generation_table(self, path: Path, factors: FactorMap) -> None:
         """Both of `factors` are target factors."""

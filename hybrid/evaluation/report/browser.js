@@ -66,6 +66,16 @@ function linksDrawing([source, target, links]) {
   return element("div", "links", drawn("svg", { width, height: 86 }, ...parts));
 }
 
+// A derivation is a list of words and boxes. A box is a caption, followed by such a list.
+function derivationDrawing(derivation) {
+  const drawAll = (parts) =>
+    parts.map((part) => {
+      if (typeof part === "string") return element("span", "", part);
+      return element("div", "box", element("small", "", part[0]), element("div", "", ...drawAll(part.slice(1))));
+    });
+  return element("div", "derivation", ...drawAll(derivation));
+}
+
 // Each order is a label, and a function from a segment to the number that it is sorted by.
 function ordersOf({ systems, scores, metric, references }) {
   const sign = metric.direction || 1;
@@ -95,17 +105,18 @@ function segmentOf(data, at, shown, against) {
     const own = row(data.systems[system], score, ...marked(data.outputs[system][at], other));
     own[1].title = data.metric.label;
     const trace = data.traces?.[system]?.[at];
-    if (trace) own[2].append(linksButton(trace, own[2]));
+    if (trace) own[2].append(drawingButton("links", () => linksDrawing(trace), own[2]));
+    if (trace?.[3]) own[2].append(drawingButton("derivation", () => derivationDrawing(trace[3]), own[2]));
     cells.push(...own);
   }
   return element("div", "segment", ...cells);
 }
 
-function linksButton(trace, above) {
-  const button = element("button", "", "links");
+function drawingButton(label, draw, above) {
+  const button = element("button", "", label);
   let drawing = null;
   button.onclick = () => {
-    drawing ??= linksDrawing(trace);
+    drawing ??= draw();
     if (drawing.isConnected) drawing.remove();
     else above.after(drawing);
   };

@@ -13,14 +13,13 @@ from hybrid.core.strings import hash_words
 from hybrid.engine.decode import feature as kinds
 from hybrid.engine.decode.chart.table import TABLE, RuleTable, describe
 from hybrid.engine.decode.model import BaseModel
-from hybrid.engine.decode.settings import UNLIMITED
+from hybrid.engine.decode.settings import RULE_SPAN, UNLIMITED
 from hybrid.formats.factors import Factors
 from hybrid.formats.ini_entries import parse_integer
 from hybrid.formats.moses_ini import MosesIni
 from hybrid.formats.rules import ANY, labels_in
 from hybrid.formats.unknown_labels import read_unknown_labels
 
-RULE_SPAN = 20  # Moses's default for the words that a rule may cover
 ANY_LABEL = 0
 
 

@@ -73,8 +73,8 @@ LEFT = _record(
     words=("u4", (MAX_ORDER - 1,)),
     totals=("f4", (MAX_ORDER - 1,)),  # their running log10 probability
 )
-_COUNTED = ("choices", "items", "matches", "groups", "points", "point_fillers", "nodes", "arcs")
-_COUNTED += ("fillers", "pieces", "lefts", "rights", "candidates", "derivations", "steps", "words")
+_COUNTED = ["choices", "items", "matches", "groups", "points", "point_fillers", "nodes", "arcs"]
+_COUNTED += ["fillers", "pieces", "lefts", "rights", "candidates", "derivations", "steps", "words"]
 TALLY = _record(
     threshold="f8",  # the score that a hypothesis needs to enter the cell being filled
     **dict.fromkeys(_COUNTED, "i8"),

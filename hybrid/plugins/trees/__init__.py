@@ -1,0 +1,1 @@
+"""Trees over the engine's tokens, for the plugins that need syntax."""
