@@ -2,6 +2,7 @@
 
 import random
 
+from hybrid.formats.conllu import read_conllu
 from hybrid.formats.text import write_lines
 from tests.toy import ADJECTIVES, NOUNS
 from tests.toy_resources import conllu
@@ -60,4 +61,18 @@ def write_treebanks(folder, size, seed):
         write_lines(folder / f"{code}.up", lines)
         write_lines(folder / f"{code}.conllu", ("\t".join(line.split("\t")[:10]) for line in lines))
     write_lines(folder / "links", links)
+    return folder
+
+
+def write_parsed_corpus(folder):
+    """Write train, dev and test sets in en and es, the CoNLL-U that they need, and `links`."""
+    for seed, (name, size) in enumerate({"test": 20, "dev": 20, "train": 150}.items()):
+        write_treebanks(folder, size, seed)
+        for code in "en", "es":
+            parses = (folder / f"{code}.conllu").replace(folder / f"{name}.{code}.conllu")
+            lines = (" ".join(word.form for word in each.words) for each in read_conllu(parses))
+            if code == "es" and name != "train":  # references, in the case that output has
+                lines = [line.capitalize() for line in lines]
+                parses.unlink()
+            write_lines(folder / f"{name}.{code}", lines)
     return folder

@@ -164,9 +164,10 @@ def score(
     domain_scores: Literal[
         "indicator", "ratio", "subset", "sparse-indicator", "sparse-ratio", "sparse-subset"
     ] = "indicator",
+    in_runs: bool = False,
     threads: Threads = None,
 ) -> None:
-    """Write half a phrase table from an extract and lex.f2e.
+    """Write half a phrase or rule table from an extract and lex.f2e.
 
     Parameters
     ----------
@@ -176,6 +177,8 @@ def score(
         Leave out the word links.
     domains
         A file whose lines give the number of a domain's last sentence, and its name.
+    in_runs
+        Count only adjacent lines together, as Moses does, which expects them sorted.
     """
     hybrid.score_extract(
         *(extract, lexicon, output),
@@ -183,6 +186,7 @@ def score(
         links=not no_links,
         domains=domains,
         domain_scores=domain_scores,
+        in_runs=in_runs,
         threads=threads,
     )
 

@@ -15,7 +15,7 @@ from hybrid.core.growing import Growing, GrowingRows
 from hybrid.core.kernels import inline, kernel
 from hybrid.core.numbering import Numbering
 from hybrid.core.ragged import Ragged
-from hybrid.core.sentences import Links, Sentences
+from hybrid.core.sentences import Links, Sentences, split_words
 from hybrid.core.strings import Strings
 from hybrid.formats.columns import link_column, number_column, phrase_column
 from hybrid.formats.table_kind import is_label
@@ -68,6 +68,16 @@ def check_symbols(text: Sentences, name: object) -> None:
             f"{name}:{text.line_of(at)}: in a rule, '{text.words[at]}' would be a label; "
             "escape its brackets as &#91; and &#93;"
         )
+
+
+def is_rule(source: str, target: str) -> bool:
+    return all(is_label("".join(split_words(side)[-1:])) for side in (source, target))
+
+
+def gap_links(target: str, links: str) -> str:
+    """Return the links of the gaps, which tell rules with the same two sides apart."""
+    gaps = tuple(f"-{at}" for at, word in enumerate(split_words(target)) if is_label(word))
+    return " ".join(sorted([link for link in split_words(links) if link.endswith(gaps)]))
 
 
 def links_text(links: Iterable[Sequence[int]]) -> str:

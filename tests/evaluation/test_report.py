@@ -12,6 +12,7 @@ from hybrid.evaluation.report.view import read_tags
 from hybrid.evaluation.test_set import TestSet as Lines
 from hybrid.formats.text import read_lines, write_lines
 from tests.toy import write_experiment
+from tests.toy_trees import write_parsed_corpus
 
 HOSTILE = "</script><script>document.title='run'</script><img src=x onerror=alert(1)> <!--"
 
@@ -118,3 +119,19 @@ def test_a_token_of_several_words_is_read_once(tmp_path):
     write_lines(tmp_path / "a", ["# text = del mar", *(row + "\t_" * 6 for row in rows)])
     test = Lines("a", [["del mar"]], "es")
     assert read_tags(tmp_path / "a", test, "utf-8") == [[("del", "ADP"), ("mar", "NOUN")]]
+
+
+def test_an_experiment_shows_its_rules_and_derivations(page, tmp_path):
+    folder = write_parsed_corpus(tmp_path)
+    systems = "[systems.chart]\nmax_phrase_length = 1\nplugins.linomat = { variant = 'synt' }"
+    hybrid.run(write_experiment(folder, folder, systems), folder / "out")
+    page.goto((folder / "out/report.html").as_uri())
+    page.locator("details:has(.rules) summary").click()
+    expect(page.locator(".rules tr").nth(1)).to_contain_text("In training:")
+    page.get_by_role("button", name="derivation").first.click()
+    expect(page.locator(".derivation .box .box").first).to_be_visible()
+    words = page.locator(".derivation span").all_text_contents()
+    assert (
+        words
+        == (folder / "out/systems/chart/test.hyp").read_text("utf-8").lower().split("\n")[0].split()
+    )

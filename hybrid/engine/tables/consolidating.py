@@ -1,6 +1,8 @@
 """`hybrid tables consolidate`: one phrase table from the two halves that scoring gives."""
 
+import re
 from collections.abc import Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from hybrid.core.errors import InputError
 from hybrid.engine.tables.settings import Smoothing
 from hybrid.engine.tables.smoothing import smoothed_counts
 from hybrid.formats.extract_files import parse_amounts, read_fields
+from hybrid.formats.rules import gap_links, is_rule
 from hybrid.formats.text import require_same_length, write_lines
 
 Name = str | PathLike[str]
@@ -24,10 +27,20 @@ def consolidate(
     """Join two half tables, which hold the same pairs in any order, into a sorted one."""
     check_writable(Path(output), inputs=[Path(direct), Path(inverse)])
     sources, targets, links, scores, tallies = read_fields(Path(direct), _LAYOUT)
-    *other_pairs, _, other_scores, other_tallies = read_fields(Path(inverse), _LAYOUT)
+    *other_pairs, other_scores, other_tallies = read_fields(Path(inverse), _LAYOUT)
     require_same_length(str(direct), len(sources), str(inverse), len(other_scores))
-    row_of = {pair: row for row, pair in enumerate(zip(*other_pairs, strict=True))}
-    others = np.array([row_of.get(pair, -1) for pair in zip(sources, targets, strict=True)])
+    has_rules = is_rule(sources[0], targets[0])
+
+    def key(source: str, target: str, linked: str) -> tuple[str, str, str]:
+        return source, target, gap_links(target, linked) if has_rules else ""
+
+    # The links of an inverse half are written target first.
+    flip = partial(re.compile(r"(\d+)-(\d+)").sub, r"\2-\1")
+    other_pairs[2] = list(map(flip, other_pairs[2]))
+    row_of = {pair: row for row, pair in enumerate(map(key, *other_pairs, strict=True))}
+    others = np.array(
+        [row_of.get(pair, -1) for pair in map(key, sources, targets, links, strict=True)]
+    )
     for row in np.flatnonzero(others < 0)[:1]:
         raise InputError(
             f"{direct}:{row + 1}: {inverse} lacks this pair; score one extract for both"

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.core.arrays import Array, group, rank_rows
+from hybrid.core.arrays import Array, dense_ranks, group, rank_rows
 from hybrid.core.sentences import Sentences
 from hybrid.core.threads import map_in_threads
 from hybrid.engine.tables.extract import Occurrences, Spans
@@ -22,11 +22,19 @@ class PhrasePairs(NamedTuple):
 
 
 def count_pairs(
-    source: Sentences, target: Sentences, found: Occurrences, threads: int
+    source: Sentences,
+    target: Sentences,
+    found: Occurrences,
+    threads: int,
+    kinds: Array | None = None,
 ) -> PhrasePairs:
+    """Occurrences of different `kinds` are different pairs."""
     sides = [(source, found.source), (target, found.target)]
     source_rank, target_rank = map_in_threads(lambda side: rank_phrases(*side), sides, threads)
-    order, offsets = group(source_rank.astype(np.int64) << 32 | target_rank)
+    keys = source_rank.astype(np.int64) << 32 | target_rank
+    order, offsets = group(
+        keys if kinds is None else dense_ranks(keys)[0].astype(np.int64) << 32 | kinds
+    )
     example = order[offsets[:-1]]
     return PhrasePairs(order, offsets, source_rank[example], target_rank[example])
 

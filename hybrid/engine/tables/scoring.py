@@ -3,7 +3,8 @@
 Each line of an extract file is taken as a sentence pair whose one phrase is all of it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +29,7 @@ from hybrid.formats.columns import join_columns, link_column, number_column
 from hybrid.formats.extract_files import parse_amounts, parse_orientations, read_fields
 from hybrid.formats.pharaoh import check_links, parse_links
 from hybrid.formats.reordering_type import ReorderingType
+from hybrid.formats.rules import gap_links, is_rule, links_text
 from hybrid.formats.scanning import SPACE
 from hybrid.formats.table_writer import write_table
 from hybrid.formats.word_tables import read_lexical_table
@@ -42,11 +44,17 @@ class _Extracted(NamedTuple):
     pairs: PhrasePairs
 
     @classmethod
-    def of(cls, sources: Sequence[str], targets: Sequence[str], threads: int) -> _Extracted:
+    def of(
+        cls,
+        sources: Sequence[str],
+        targets: Sequence[str],
+        threads: int,
+        kinds: Array | None = None,
+    ) -> _Extracted:
         sides = Sentences.encode(sources), Sentences.encode(targets)
         spans = (Spans(side.offsets[:-1].astype("i4"), side.lengths.astype("i4")) for side in sides)
         found = Occurrences(next(spans), next(spans), np.arange(len(sources) + 1))
-        return cls(*sides, found, count_pairs(*sides, found, threads))
+        return cls(*sides, found, count_pairs(*sides, found, threads, kinds))
 
 
 def score_extract(
@@ -58,25 +66,34 @@ def score_extract(
     links: bool = True,
     domains: Name | None = None,
     domain_scores: DomainScores = "indicator",
+    in_runs: bool = False,
     threads: int | None = None,
 ) -> None:
-    """Write half a phrase table, as Moses's `score` does, in the order of the extract.
+    """Write half a phrase or rule table, as Moses's `score` does, in the order of the extract.
 
     The direct half takes lex.f2e; the `inverse` half takes the .inv extract and lex.e2f.
+    With `in_runs`, only adjacent lines count together, as in Moses, which expects them sorted.
     """
     path, threads = Path(extract), thread_count(threads)
     check_writable(Path(output), inputs=[path, Path(lexicon)])
     table = read_lexical_table(Path(lexicon))
     sources, targets, linked, *numbers = read_fields(path, "source ||| target ||| links", 2)
-    source, target, found, pairs = _Extracted.of(sources, targets, threads)
-    inner = parse_links(linked, str(path))
+    inner, has_rules = parse_links(linked, str(path)), is_rule(sources[0], targets[0])
+    gaps = list(map(gap_links, targets, linked, strict=True)) if has_rules else [""] * len(linked)
+    kinds = (
+        _runs(zip(sources, targets, gaps, strict=True))
+        if in_runs
+        else np.unique(gaps, return_inverse=True)[1]
+    )
+    source, target, found, pairs = _Extracted.of(sources, targets, threads, kinds)
     check_links(inner, source.lengths, target.lengths, str(path))
     linkage = link_corpus(source, target, inner)
     weights = parse_amounts(numbers[bool(domains)], path, default=1)
     chosen = commonest_linking(pairs, linkage.target, found.target, found.source, weights)
     token_weights = given_target_weights(table, source, target, linkage)
     counts = np.add.reduceat(weights[pairs.occurrences], pairs.offsets[:-1])
-    totals = np.bincount(pairs.source, counts)[pairs.source]
+    same_source = _runs(sources)[chosen] if in_runs else pairs.source
+    totals = np.bincount(same_source, counts)[same_source]
     extras = [""] * len(counts)
     if domains:
         extras = _by_domain(Path(domains), domain_scores, path, numbers[0], pairs, weights)
@@ -88,11 +105,14 @@ def score_extract(
         rows = order[block]
         spans = found.source.take(chosen[rows]), found.target.take(chosen[rows])
         inside = links_inside(linkage.target, *spans)
-        inside = inside.only(np.full(len(chosen[rows]), links and not inverse))
+        if has_rules:  # whose gaps need their links in both halves
+            inner = Strings.pack(links_text(inside.pairs(at)) for at in range(len(rows)))
+        else:
+            inner = link_column(inside.only(np.full(len(rows), links and not inverse)))
         lexical = number_column(lexical_weights(token_weights, *spans[1])[:, None])
         return [
             *[spell_source(spans[0]), spell_target(spans[1])][:: -1 if inverse else 1],
-            _spaced(link_column(inside)),
+            _spaced(inner),
             _joined(lexical, Strings.pack(extras[row] for row in rows.tolist())),
             number_column(np.column_stack([totals[rows], counts[rows]])),
         ]
@@ -115,6 +135,11 @@ def train_reordering(
     phrases = [(speller(source), found.source), (speller(target), found.target)]
     observed = parse_orientations(orders, kind, path), parse_amounts(weights, path, default=1)
     write_reordering(Path(output), kind, phrases, pairs, *observed, threads)
+
+
+def _runs(values: Iterable[object]) -> Array:
+    """Number the runs of equal values."""
+    return owners_of(np.array([len(list(run)) for _, run in groupby(values)]))
 
 
 def _by_domain(

@@ -1,5 +1,6 @@
 """The plugin's two halves."""
 
+import logging
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from hybrid.engine.edit.charting import FREE_GLUE_FILE
 from hybrid.formats import on_disk
 from hybrid.formats.glue import FREE_GLUE, GLUE_SPAN
 from hybrid.formats.text import require_file
+from hybrid.linguistics.analysis.analyser import Analyser
 from hybrid.plugins.annotation import require_corpus
 from hybrid.plugins.linomat import steps
 from hybrid.plugins.linomat.flattenings import SCORE_COUNT
@@ -25,6 +27,8 @@ from hybrid.plugins.trees.parsed import parse_request, parse_step
 _LABELLER = "role-labeller"
 # What the recommended recipe sets, unless the user has chosen otherwise.
 _RECIPE = {"smoothing": "kneser-ney", "reordering": "hier-mslr-bidirectional-fe"}
+
+log = logging.getLogger(__name__)
 
 
 class Linomat(Plugin):
@@ -78,13 +82,18 @@ class Linomat(Plugin):
         plan.rule_tables.append(RuleTable(steps.ON_DISK, SCORE_COUNT, GLUE_SPAN))
 
     def _plan_preordering(self, plan: Plan) -> None:
+        has_trees = "target" in plan.conllu or Analyser.find(plan.target).model
+        if not has_trees:
+            log.info(
+                "There is no parser for '%s', so word links alone show its order.", plan.target
+            )
         step = Step(
             "pre-ordering",
             steps.preorder,
             text=plan.corpus["source"],
             parses=parse_step(plan, "source", "linomat"),
             links=plan.links,
-            nodes=self._node_links(plan),
+            nodes=self._node_links(plan) if has_trees else None,
             spans=plan.phrase_pairs,
             min_count=self.options.min_count,
         )

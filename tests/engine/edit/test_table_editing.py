@@ -7,8 +7,6 @@ import pytest
 
 import hybrid
 from hybrid.engine.edit.pruning import significances
-from hybrid.formats.on_disk import write_on_disk
-from hybrid.formats.table_kind import inspect_table
 from hybrid.formats.text import read_lines, write_lines
 
 
@@ -112,7 +110,7 @@ def test_pruning_refuses_what_it_cannot_do(tables, refusal, flags, message):
 
 def test_an_on_disk_table_has_what_mosess_has(golden, tmp_path):
     rules, theirs = golden / "tree.labelled-rules", golden / "tree.labelled-rules.ondisk"
-    write_on_disk(rules, inspect_table(rules), tmp_path / "out")
+    hybrid.pack_rules(rules, tmp_path / "out")
     assert read_lines(tmp_path / "out/Vocab.dat") == read_lines(theirs / "Vocab.dat")
     for name in "Source.dat", "TargetInd.dat", "TargetColl.dat":
         assert (tmp_path / "out" / name).stat().st_size == (theirs / name).stat().st_size

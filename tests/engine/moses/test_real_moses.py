@@ -14,7 +14,10 @@ from hybrid.formats.decoder_output import parse_n_best_line
 from hybrid.formats.ini_editing import current_weights
 from hybrid.formats.moses_ini import MosesIni
 from hybrid.formats.text import encode_lines, read_lines, write_lines
+from tests.engine.decode.test_chart import write_random_system
 from tests.engine.decode.test_foreign_builds import OLD_INI, with_sparse_scores
+from tests.engine.rules.test_extraction import assert_same_rules, write_random_treebank
+from tests.experiment.test_run import CONFIGS
 from tests.toy import (
     edit,
     write_build,
@@ -22,6 +25,7 @@ from tests.toy import (
     write_factored,
     write_new_domain,
 )
+from tests.toy_trees import write_parsed_corpus
 
 LINES = ["the red cat sees a zebra .", "dog the red", "a small old dog looks for the tree ."]
 ROWS = ["dog ||| can ||| 0.9", "red zebra ||| cebra roja ||| 0.5", "zebra ||| cebra ||| 1"]
@@ -245,3 +249,43 @@ def test_moses_trains_on_factored_corpora(moses, resources, corpus, tmp_path, fa
         )
         > 25
     )
+
+
+def test_chart_systems(moses, tmp_path):
+    folder = write_parsed_corpus(tmp_path)
+    experiment = Path(shutil.copy(CONFIGS / "linomat.toml", folder))
+    edit(experiment, '"nl"', '"es"\nalignment = "links"')
+    edit(experiment, "data/", "")
+    hybrid.run(experiment, folder / "out")
+    for system in (folder / "out/systems").iterdir():
+        parses = folder / "test.en.conllu"
+        lines = hybrid.prepare(system, read_lines(folder / "test.en"), conllu=parses)
+        assert_same_totals(moses, system / "moses.ini", [*lines, "red zebra sees"])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_grammars(moses, tmp_path, seed):
+    ini, lines, _ = write_random_system(tmp_path, seed)
+    assert_same_totals(moses, ini, [line for line, *_ in lines])
+
+
+@pytest.mark.parametrize("syntax", [["source"], ["target"], ["source", "target"]])
+def test_rule_extraction_with_syntax(moses, tmp_path, syntax):
+    write_random_treebank(tmp_path, seed=0, syntax=syntax)
+    files = tmp_path / "c", "f", "e", tmp_path / "links"
+    options = {f"{side}_syntax": True for side in syntax}
+    hybrid.extract_rules(*files, tmp_path / "ours", glue=tmp_path / "glue", **options)
+    flags = [f"--{side.title()}Syntax" for side in syntax] + ["--GlueGrammar", "their-glue"]
+    command = [moses / "bin/extract-rules", "c.e", "c.f", "links", "extract", *flags]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    hybrid.train_lexicon(tmp_path / "plain", *files[1:], tmp_path / "lex")
+    hybrid.score_extract(tmp_path / "extract", tmp_path / "lex.f2e", tmp_path / "direct")
+    inverse = tmp_path / "extract.inv", tmp_path / "lex.e2f", tmp_path / "inverse"
+    hybrid.score_extract(*inverse, inverse=True)
+    hybrid.consolidate(tmp_path / "direct", tmp_path / "inverse", tmp_path / "theirs")
+    assert_same_rules(tmp_path / "ours", tmp_path / "theirs")
+    glue, theirs = (
+        {" ".join(line.split()).partition(" ||| 0 |||")[0] for line in read_lines(tmp_path / name)}
+        for name in ("glue", "their-glue")
+    )
+    assert glue == theirs

@@ -15,7 +15,7 @@ DOMAIN = "score.domain/extract", "score.domain/lex"
 
 
 def truth(regression, case):
-    return read_lines(regression / "tests" / case / "truth/results.txt")
+    return read_lines(next((regression / "tests" / case).glob("truth/results.txt*")))
 
 
 def aligned(folder, tmp_path):
@@ -50,6 +50,23 @@ def test_score(regression, tmp_path, cli, case, files, flags):
         *domains,
     )
     assert read_lines(tmp_path / "out") == truth(regression, f"score.{case}")
+
+
+def test_score_rules(regression, tmp_path, cli):
+    files = (
+        regression / "models/score.hierarchical" / name for name in ("extract.gz", "lex.f2e.gz")
+    )
+    cli("tables", "score", *files, "-o", tmp_path / "out", "--in-runs")  # it is not sorted
+    ours, theirs = (
+        [line.split("|||") for line in lines]
+        for lines in (read_lines(tmp_path / "out"), truth(regression, "score.hierarchical"))
+    )
+    assert [row[:3] for row in ours] == [row[:3] for row in theirs]
+    # Moses adds fractional counts in single precision.
+    found, expected = (
+        [float(x) for row in rows for x in (row[3] + row[4]).split()] for rows in (ours, theirs)
+    )
+    assert found == pytest.approx(expected, rel=2e-5)
 
 
 def test_weighted_extract(regression, tmp_path, cli):

@@ -34,8 +34,9 @@ TEMPLATES = [
     ),
 ]
 _MOST_PAIRS = 3_000_000  # a larger corpus is sampled
-_NEGLIGIBLE = 0.02
-P = {"alpha": 1e-6, "epochs": 8, "power": 0.5, "eta": 0.02}
+_NEGLIGIBLE = 0.04
+# Averaged stochastic gradient descent, with settings that were chosen on a dev set.
+_DESCENT = {"alpha": 1e-6, "learning_rate": "constant", "eta0": 0.05, "max_iter": 8, "tol": None}
 
 
 def crossings(forest: Forest, units: Units, links: Links) -> Array:
@@ -66,11 +67,11 @@ def with_node_links(gains: Array, forest: Forest, units: Units, spans: Array) ->
     middles = np.append(spans[order, 3] + spans[order, 4], 0)[found]
     signs = np.sign(middles[units.first] - middles[units.second])
     is_linked = (found[units.first] >= 0) & (found[units.second] >= 0)
-    return np.where(is_linked, signs * np.maximum(gains * signs, 1), gains)
+    return np.where(is_linked, signs, gains)
 
 
 def learn_swaps(forest: Forest, units: Units, gains: Array, min_count: int) -> list[SwapRule]:
-    """A pair counts for more, the more its `gains` say either way."""
+    """Learn from the pairs whose `gains` speak for a swap or against it."""
     pairs = np.flatnonzero(gains)
     pairs = pairs[:: len(pairs) // _MOST_PAIRS + 1]
     is_swapped, conditions = gains[pairs] > 0, Conditions(forest, units)
@@ -91,7 +92,7 @@ def learn_swaps(forest: Forest, units: Units, gains: Array, min_count: int) -> l
         described += zip(*facts, strict=True)
     if not described:
         return []
-    weights = _fit(columns, len(described), is_swapped, np.abs(gains[pairs]) ** P["power"])
+    weights = _fit(columns, len(described), is_swapped)
     words = np.array(forest.forms.words, object)[forest.forms.tokens]
     return [
         SwapRule(
@@ -113,7 +114,7 @@ def phrases_of(words: Array, units: Units, pair: int) -> list[str]:
     ]
 
 
-def _fit(columns: Array, count: int, answers: Array, importance: Array) -> Array:
+def _fit(columns: Array, count: int, answers: Array) -> Array:
     linear = optional("sklearn.linear_model", "learning pre-ordering rules")
     is_set = columns >= 0
     offsets = offsets_of(is_set.sum(axis=1)).astype(np.int32)
@@ -121,14 +122,6 @@ def _fit(columns: Array, count: int, answers: Array, importance: Array) -> Array
         (np.ones(offsets[-1], np.float32), columns[is_set], offsets), (len(columns), count)
     )
     model = linear.SGDClassifier(
-        "log_loss",
-        alpha=P["alpha"],
-        fit_intercept=False,
-        max_iter=P["epochs"],
-        tol=None,
-        random_state=0,
-        learning_rate="constant",
-        eta0=P["eta"],
-        average=True,
+        "log_loss", fit_intercept=False, average=True, random_state=0, **_DESCENT
     )
-    return model.fit(matrix, answers, sample_weight=importance / importance.mean()).coef_[0]
+    return model.fit(matrix, answers).coef_[0]

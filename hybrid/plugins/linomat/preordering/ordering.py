@@ -7,7 +7,6 @@ from hybrid.core.kernels import inline, kernel
 from hybrid.formats.conllu import ROOT
 from hybrid.plugins.linomat.preordering.units import Forest, Units
 
-CAUTION = [0.0]
 _NEVER = -1e9
 
 
@@ -15,7 +14,7 @@ def unit_ranks(units: Units, odds: Array) -> Array:
     """Return each unit's place in an order that keeps heads' units together."""
     order = np.arange(len(units.word))
     first_pair = offsets_of(np.bincount(units.first, minlength=len(order)))
-    _order_all(units.offsets, first_pair, np.tanh(odds / 2) - CAUTION[0], order)
+    _order_all(units.offsets, first_pair, np.tanh(odds / 2), order)
     return np.argsort(order)
 
 
