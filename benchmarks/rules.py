@@ -1,4 +1,4 @@
-"""The systems of moses_configs/linomat.toml, and rule extraction and chart decoding beside Moses."""
+"""The systems of moses_configs/linomat.toml; rule extraction and chart decoding beside Moses."""
 
 import logging
 import shutil

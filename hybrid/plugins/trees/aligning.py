@@ -25,7 +25,7 @@ from hybrid.plugins.trees.labels import Label, category_of, semantic_labels, spa
 from hybrid.plugins.trees.parsed import parse_step, stream_blocks, tree_of
 
 NODE_LINKS = "node-links.jsonl"
-_PAIRS_AT_ONCE = 4000
+_PAIRS_AT_ONCE = 2000
 type _Pair = tuple[int, list[str], list[str], list[tuple[int, int]]]  # line, CoNLL-U, word links
 
 
