@@ -2,6 +2,7 @@
 
 import ctypes
 import platform
+import sys
 from contextlib import suppress
 from threading import Event, Thread
 from time import thread_time
@@ -13,7 +14,10 @@ _SHARE = 0.01  # of a core, at most: finding children reads every process of the
 
 
 def release_freed_memory() -> None:
-    """glibc keeps what a step's threads freed, which would count against every later step."""
+    """Idle taggers hold their models, and glibc keeps what a step's threads freed. Both would count
+    against every later step."""
+    if loky := sys.modules.get("joblib.externals.loky"):
+        loky.get_reusable_executor(reuse=True).shutdown()
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 

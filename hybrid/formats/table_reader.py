@@ -116,6 +116,8 @@ def _at_new_sources(blocks: Iterator[bytes]) -> Iterator[bytes]:
 
 def _explain(fault: int, block: bytes, at: int, shape: TableShape, feature: str) -> str:
     word = word_at(block, at)
+    if b"\r" in block[at : block.index(b"\n", at)].rstrip():
+        return "its lines end in a lone CR; save it with LF or CRLF"
     if fault == parsing.FEW_FIELDS:
         layout = "input output scores" if shape.one_word_fields else "source ||| target ||| scores"
         return f"too few fields for {feature}; write `{layout}`"

@@ -60,6 +60,7 @@ def test_damage_on_disk_is_an_error_or_other_rules(tmp_path, name):
 @pytest.mark.parametrize(
     ("rule", "message"),
     [
+        ("a [X] ||| b [X] ||| 1\rb [X] ||| c [X] ||| 1", "lone CR"),
         ("a ||| b ||| 1", "does not end in a label"),
         ("a [b] [X] ||| b [X] ||| 1", "a gap lacks a label"),
         ("a [X][X] [X] ||| [X][X] [X] ||| 1", "each gap needs one link"),

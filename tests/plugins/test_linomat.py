@@ -12,6 +12,8 @@ import pytest
 import hybrid
 from hybrid.formats.conllu import parse_conllu
 from hybrid.formats.text import read_lines, write_lines
+from hybrid.formats.trees.stockholm import format_stockholm
+from hybrid.linguistics.tree_alignment.pairs import named
 from hybrid.plugins.linomat.flattenings import write_linomat_rules
 from hybrid.plugins.linomat.options import RuleOptions
 from hybrid.plugins.linomat.preordering.ordering import new_positions, unit_ranks
@@ -270,3 +272,36 @@ def test_aligned_constituents_join_the_phrase_table(tmp_path):
 def test_what_does_not_go_together(experiment, tmp_path, refusal, keys, message):
     file = write_experiment(tmp_path, experiment, f"[systems.mine]\n{keys}")
     assert message in refusal("run", file, "-o", tmp_path / "out")
+
+
+def test_trained_aligners_and_labellers_are_used(experiment, tmp_path):
+    write_treebanks(tmp_path, 60, 5)
+    hybrid.train_roles(tmp_path / "en.up", tmp_path / "labeller")
+    trees, words = (tmp_path / "en.up", tmp_path / "es.up"), {"word_links": tmp_path / "links"}
+    write_lines(
+        tmp_path / "gold", format_stockholm(named(hybrid.align_trees(*trees, **words)), "1", "2")
+    )
+    hybrid.train_tree_aligner(*trees, tmp_path / "gold", tmp_path / "aligner", **words)
+    systems = f"""[systems.synt]\n{WORDWISE}plugins.linomat = {{ variant = "synt", aligner = "aligner" }}
+        [systems.sem]
+        plugins.linomat = {{ variant = "sem", source_labeller = "labeller", glue = "moses" }}"""
+    results = hybrid.run(write_experiment(tmp_path, experiment, systems), tmp_path / "out")
+    assert "align trees by trained" in [step["name"] for step in results["steps"]]
+    assert results["systems"]["synt"]["bleu"] > 99
+    (tmp_path / "labeller").unlink()
+    parses = tmp_path / "one.conllu"
+    write_lines(parses, conllu("cat/cat/NOUN/2/nsubj breaks/breaks/VERB/0/root"))
+    # Coarse roles would make any subject an ARG0.
+    (line,) = hybrid.prepare(tmp_path / "out/systems/sem", ["cat breaks"], conllu=parses)
+    assert '"ARG1" span="0-0"' in line and "ARG0" not in line
+
+
+def test_without_a_parser(experiment, tmp_path, no_resources):
+    for name in "train.en", "train.en.conllu", "train.es":
+        shutil.copy(experiment / name, tmp_path / name.replace(".es", ".bg"))
+    given = {"alignment": experiment / "links", "plugins": {"linomat": {}}}
+    model = hybrid.train(tmp_path / "train", "en", "bg", tmp_path / "model", **given)
+    write_lines(tmp_path / "one", conllu("red/red/ADJ/2/amod cat/cat/NOUN/0/root"))
+    assert hybrid.prepare(model, ["red cat", ""], conllu=tmp_path / "one") == ["cat red", ""]
+    with pytest.raises(hybrid.HybridError, match="hybrid resources get en"):
+        hybrid.translate(model, ["red cat"])
