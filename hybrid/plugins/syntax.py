@@ -7,7 +7,7 @@ from hybrid.core.plugin import Plan, Plugin, Request
 from hybrid.core.step import Job, Step
 from hybrid.core.validation import Settings
 from hybrid.formats.markup import has_constituents, with_constituents
-from hybrid.formats.text import create, encode_lines, read_lines
+from hybrid.formats.text import read_lines, write_lines
 from hybrid.plugins.trees.labels import constituents, with_roles
 from hybrid.plugins.trees.parsed import parse_request, parse_step, stream_trees
 
@@ -49,5 +49,4 @@ def mark_up(job: Job, text: Path, parses: Path) -> None:
     lines = read_lines(text)
     for tree in stream_trees(parses):
         lines[tree.number - 1] = with_constituents(lines[tree.number - 1], constituents(tree))
-    with create(job.out / TREES) as stream:
-        stream.writelines(encode_lines([line]) for line in lines)
+    write_lines(job.out / TREES, lines)

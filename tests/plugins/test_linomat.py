@@ -282,7 +282,8 @@ def test_trained_aligners_and_labellers_are_used(experiment, tmp_path):
         tmp_path / "gold", format_stockholm(named(hybrid.align_trees(*trees, **words)), "1", "2")
     )
     hybrid.train_tree_aligner(*trees, tmp_path / "gold", tmp_path / "aligner", **words)
-    systems = f"""[systems.synt]\n{WORDWISE}plugins.linomat = {{ variant = "synt", aligner = "aligner" }}
+    systems = f"""[systems.synt]\n{WORDWISE}
+        plugins.linomat = {{ variant = "synt", aligner = "aligner" }}
         [systems.sem]
         plugins.linomat = {{ variant = "sem", source_labeller = "labeller", glue = "moses" }}"""
     results = hybrid.run(write_experiment(tmp_path, experiment, systems), tmp_path / "out")
@@ -305,3 +306,12 @@ def test_without_a_parser(experiment, tmp_path, no_resources):
     assert hybrid.prepare(model, ["red cat", ""], conllu=tmp_path / "one") == ["cat red", ""]
     with pytest.raises(hybrid.HybridError, match="hybrid resources get en"):
         hybrid.translate(model, ["red cat"])
+
+
+def test_a_link_outside_its_sentence(experiment, tmp_path, no_resources):
+    for name in "train.en", "train.en.conllu", "train.es":
+        shutil.copy(experiment / name, tmp_path / name.replace(".es", ".bg"))
+    write_lines(tmp_path / "links", [*read_lines(experiment / "links")[:-1], "9-0"])
+    given = {"alignment": tmp_path / "links", "plugins": {"linomat": {}}}
+    with pytest.raises(hybrid.HybridError, match="links:150: link 9-0"):
+        hybrid.train(tmp_path / "train", "en", "bg", tmp_path / "model", **given)

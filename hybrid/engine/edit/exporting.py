@@ -8,7 +8,7 @@ import numpy as np
 
 from hybrid.core.arrays import group, offsets_of, ranges
 from hybrid.core.atomic import atomic_folder, require_new_folder
-from hybrid.core.errors import ModelError
+from hybrid.core.errors import InputError, ModelError
 from hybrid.core.threads import thread_count
 from hybrid.engine.decode import feature as kinds
 from hybrid.engine.decode.feature import Feature
@@ -32,6 +32,8 @@ def export_moses2(model: Name, output: Name, *, threads: int | None = None) -> P
     require_new_folder(folder)
     final = Path(writable_name(folder.absolute()))
     ini = MosesIni.read(find_ini(Path(model)))
+    if ini.is_chart:
+        raise InputError(f"{ini.path}: is a chart system; only phrase-based ones can be exported")
     loaded = Model(ini, threads)
     merged = _mergeable(loaded)
     _check_support(loaded, merged, ini)

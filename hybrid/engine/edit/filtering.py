@@ -96,6 +96,8 @@ def _shape_of(feature: FeatureLine, ini: MosesIni) -> TableShape | None:
             UNSPLIT, UNSPLIT if order.condition == "fe" else ABSENT, order.score_count
         )
     kind, factors = inspect_table(path), factors_of(feature, "input-factor")
+    if kind.has_rules and kind.source_factors != len(factors):  # its words are matched whole
+        return None
     return TableShape(len(factors), UNSPLIT, kind.scores, symbols=kind.has_rules)
 
 

@@ -90,7 +90,7 @@ class Linomat(Plugin):
         step = Step(
             "pre-ordering",
             steps.preorder,
-            text=plan.corpus["source"],
+            **plan.corpus,
             parses=parse_step(plan, "source", "linomat"),
             links=plan.links,
             nodes=self._node_links(plan) if has_trees else None,

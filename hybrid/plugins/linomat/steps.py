@@ -7,12 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from hybrid.core.arrays import Array
 from hybrid.core.collector import without_collecting
 from hybrid.core.growing import Growing
+from hybrid.core.ragged import Ragged
 from hybrid.core.sentences import Links, Sentences
 from hybrid.core.step import Job
+from hybrid.engine.tables.extracting import links_for
 from hybrid.formats.on_disk import examples_name, pack_table
-from hybrid.formats.pharaoh import read_links, write_links
+from hybrid.formats.pharaoh import write_links
 from hybrid.formats.rules import check_symbols
 from hybrid.formats.span_pairs import read_span_pairs, write_span_pairs
 from hybrid.formats.text import read_lines, write_lines
@@ -39,7 +42,8 @@ def extract(
     texts = [Sentences.encode(read_lines(path)) for path in (source, target)]
     for text in texts:
         check_symbols(text, "the training text")
-    corpus, aligned = (texts[0], texts[1], read_links(links)), read_node_links(nodes)
+    corpus = texts[0], texts[1], links_for(texts[0], texts[1], links, source)
+    aligned = read_node_links(nodes)
     count = write_linomat_rules(
         job.out / RULES, job.out / EXAMPLES, corpus, aligned, RuleOptions(**options), job.threads
     )
@@ -50,7 +54,8 @@ def extract(
 @without_collecting()
 def preorder(
     job: Job,
-    text: Path,
+    source: Path,
+    target: Path,
     parses: Path,
     links: Path,
     nodes: Path | None,
@@ -58,10 +63,23 @@ def preorder(
     min_count: int,
 ) -> None:
     """Learn the rules, and put the corpus, its links and any `spans` in their order."""
-    lines, linked = read_lines(text), read_links(links)
+    lines = read_lines(source)
+    linked = links_for(Sentences.encode(lines), Sentences.encode(read_lines(target)), links, source)
     forest = Forest.of(_by_line(parses))
-    units, count = Units.of(forest), len(forest.forms.lengths)
-    gains = crossings(forest, units, linked.first(count))
+    count = len(forest.forms.lengths)  # other plugins may have added lines, which stay as they are
+    own = linked.first(count)
+    _learn(job.out / SWAP_RULES, forest, own, nodes, min_count)
+    ordering = Preordering(SwapRules(job.out / SWAP_RULES), forest)
+    write_lines(job.out / TEXT, [*ordering.lines(lines[:count]), *lines[count:]])
+    places = Ragged(ordering.places, forest.forms.offsets)
+    own.source[:] = places.values[places.offsets[own.sentence] + own.source]
+    write_links(job.out / LINKS, linked)
+    write_span_pairs(job.out / SPANS, _moved(read_span_pairs(spans), places) if spans else [])
+
+
+def _learn(path: Path, forest: Forest, links: Links, nodes: Path | None, min_count: int) -> None:
+    units = Units.of(forest)
+    gains = crossings(forest, units, links)
     if nodes:
         aligned = Growing(np.int64, 5)
         for line, found in read_node_links(nodes):
@@ -69,18 +87,15 @@ def preorder(
         gains = with_node_links(gains, forest, units, aligned.array)
     rules = learn_swaps(forest, units, gains, min_count)
     log.info("  %d rules", len(rules))
-    write_swap_rules(job.out / SWAP_RULES, rules)
-    ordering = Preordering(SwapRules(job.out / SWAP_RULES), forest)
-    write_lines(job.out / TEXT, [*ordering.lines(lines[:count]), *lines[count:]])
-    places, firsts = ordering.places, forest.forms.offsets
-    moved: Links = linked.first(count)
-    moved.source[:] = places[firsts[moved.sentence] + moved.source]
-    write_links(job.out / LINKS, linked)
-    rows = read_span_pairs(spans).tolist() if spans else []
-    own = (places[firsts[line] + start : firsts[line] + end] for line, start, end, *_ in rows)
-    spanned = ((row, each.min(), each.max() + 1) for row, each in zip(rows, own, strict=True))
-    kept = ((row[0], a, b, *row[3:]) for row, a, b in spanned if b - a == row[2] - row[1])
-    write_span_pairs(job.out / SPANS, kept)
+    write_swap_rules(path, rules)
+
+
+def _moved(pairs: Array, places: Ragged) -> Iterator[tuple[int, ...]]:
+    """Yield the pairs of spans whose source words still stand together."""
+    for line, start, end, *target in pairs.tolist():
+        own = places.row(line)[start:end]
+        if max(own) - min(own) < len(own):
+            yield line, min(own), max(own) + 1, *target
 
 
 def _by_line(parses: Path) -> Iterator[Tree]:

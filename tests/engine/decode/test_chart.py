@@ -270,3 +270,8 @@ def test_a_filtered_rule_table_translates_alike(tmp_path, seed):
     kept = hybrid.filter_table(tmp_path / "rules", tmp_path / "in", tmp_path / "kept")
     ours, whole = (hybrid.Decoder.load(each).n_best([lines[1][0]], 20) for each in (filtered, ini))
     assert ours == whole and kept.kept < kept.total
+
+
+def test_a_chart_system_is_not_exported_as_phrases(tmp_path, refusal):
+    ini = write_system(tmp_path, LEXICON)
+    assert "is a chart system" in refusal("export", "--moses2", ini, "-o", tmp_path / "out")

@@ -119,7 +119,7 @@ def test_a_pipe_gets_each_answer_before_the_next_line(ini):
         ("table-limit", "tabel-limit", "'tabel-limit'; did you mean 'table-limit'"),
         ("path=table", "path=gone", "gone, which is missing"),
         ("[distortion-limit]", "[distorsion-limit]", "moses.ini:3: the setting 'distorsion-limit'"),
-        ("[distortion-limit]\n0", "[search-algorithm]\n3", "search-algorithm 3 is not supported"),
+        ("[distortion-limit]\n0", "[search-algorithm]\n6", "search-algorithm 6 is not supported"),
         ("0 T 0", "0 T 1", "moses.ini:2: the mapping uses table 1 but [feature] has 1"),
         ("name=TM", "name=TM input-factor=1", "TM reads factor 1"),
         ("[mapping]", "[input-factors]\n0\n1\n[mapping]", "in:1: 'la' has 1 factor(s) but 2"),

@@ -56,45 +56,44 @@ def _best_split(work: Workspace, start: int, end: int) -> float:
 @inline
 def _queue_corners(problem: Problem, work: Workspace, start: int, end: int) -> int:
     """Queue the best point of each match, and of each of the batch's own rules."""
-    tally, text, own = work.tally[0], problem.text, len(problem.tables) - 1
-    at, size = int64(work.first_match[end]), 0
-    rule, last_rule = (
-        text.own_rules.offsets[tally.first + start],
-        text.own_rules.offsets[tally.first + start + 1],
-    )
-    is_known = at != NONE
-    while at != NONE or rule < last_rule:
-        table, leaf, item, gaps, score = own, rule, int64(NONE), 0, 0.0
-        if at != NONE:
-            item, leaf, at = (
-                int64(work.matches[at].item),
-                int64(work.matches[at].leaf),
-                int64(work.matches[at].next),
-            )
-            table, gaps, score = (
-                int64(work.items[item].table),
-                int64(work.items[item].gaps),
-                work.items[item].score,
-            )
-        else:
-            rule += 1
-            if text.own_rules.values[leaf] != tally.first + end or (
-                is_known and text.is_copy[leaf]
-            ):
-                continue
-        choice = first_choice(problem, work, table, leaf, gaps)
-        if choice == NONE or not _has_points(work, 1, gaps):
-            return 0
-        point = _new_point(work, score + work.choices[choice].estimate, choice, gaps, 0)
-        while gaps:
-            if work.items[item].filler != NONE:
-                gaps -= 1
-                work.point_fillers[point.fillers + gaps] = work.items[item].filler
-            item = int64(work.items[item].previous)
-        hope = problem.limits.hope * (work.choices[choice].piece_count - 1)
-        if point.score + hope >= tally.threshold:
-            size = push(work.queue, size, point.score + hope, tally.points - 1)
+    text, first, size = problem.text, work.tally[0].first, 0
+    at = int64(work.first_match[end])
+    while at != NONE:
+        match = work.matches[at]
+        size = _queue_corner(problem, work, int64(match.item), int64(match.leaf), size)
+        at = int64(match.next)
+    is_known, own_root = work.first_match[end] != NONE, len(problem.tables) - 1
+    for rule in range(
+        text.own_rules.offsets[first + start], text.own_rules.offsets[first + start + 1]
+    ):
+        if text.own_rules.values[rule] == first + end and not (is_known and text.is_copy[rule]):
+            size = _queue_corner(problem, work, own_root, rule, size)
     return size
+
+
+@inline
+def _queue_corner(problem: Problem, work: Workspace, index: int, leaf: int, size: int) -> int:
+    tally, item = work.tally[0], work.items[index]
+    gaps = int64(item.gaps)
+    choice = first_choice(problem, work, int64(item.table), leaf, gaps)
+    if choice == NONE or not _has_points(work, 1, gaps):
+        return size
+    score = item.score + work.choices[choice].estimate
+    priority = score + _hope_for(problem, work, choice)
+    if priority < tally.threshold:
+        return size
+    point = _new_point(work, score, choice, gaps, 0)
+    while gaps:
+        if item.filler != NONE:
+            gaps -= 1
+            work.point_fillers[point.fillers + gaps] = item.filler
+        item = work.items[item.previous]
+    return push(work.queue, size, priority, tally.points - 1)
+
+
+@inline
+def _hope_for(problem: Problem, work: Workspace, choice: int) -> float:
+    return problem.limits.hope * (work.choices[choice].piece_count - 1)
 
 
 @inline
@@ -136,7 +135,7 @@ def _queue_successors(
             change = 0.0 if is_last else work.nodes[node + 1].score - work.nodes[node].score
         if is_last:
             continue
-        hope = problem.limits.hope * (work.choices[choice].piece_count - 1)
+        hope = _hope_for(problem, work, choice)
         priority = point.score + change + hope + _HEREDITY * (gain - hope)
         if priority >= tally.threshold:
             new = _new_point(work, point.score + change, choice, gaps, axis)

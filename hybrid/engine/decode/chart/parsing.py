@@ -14,13 +14,13 @@ from hybrid.engine.decode.room import has_room
 
 @inline
 def open_start(problem: Problem, work: Workspace, start: int) -> None:
-    """Make the first items: one at the root of each table but the batch's own."""
+    """Make the first items: one at the root of each table."""
     tally = work.tally[0]
     tally.items = tally.matches = 0
     work.group_bounds[start, 0] = work.group_bounds[start, 1] = tally.groups
     for end in range(start, tally.length + 1):
         work.first_match[end] = NONE
-    for table in range(len(problem.tables) - 1):
+    for table in range(len(problem.tables)):
         item = work.items[table]
         item.score, item.table, item.node, item.end, item.gaps = 0.0, table, 0, start, 0
         item.previous = item.filler = NONE
@@ -31,7 +31,7 @@ def open_start(problem: Problem, work: Workspace, start: int) -> None:
 def extend_items(problem: Problem, work: Workspace, start: int, first: int, groups: int) -> None:
     """Extend the items from `first` on, and those that result. The roots come first: they take
     the groups from `groups` on as gaps, and a word only if `first` includes them."""
-    tally, roots, index = work.tally[0], len(problem.tables) - 1, 0
+    tally, roots, index = work.tally[0], len(problem.tables), 0
     while index < tally.items and tally.outgrown == NONE:
         item = work.items[index]
         table = problem.tables[item.table]
@@ -42,7 +42,8 @@ def extend_items(problem: Problem, work: Workspace, start: int, first: int, grou
             child = _follow_gaps(problem, work, index, table, child, first_group, last)
             if index >= first:
                 _follow_word(problem, work, index, table, child)
-        index = first if index + 1 == roots < first else index + 1
+        # The last root is that of the batch's own rules, which have no trie.
+        index = max(first, roots) if index + 2 == roots else index + 1
 
 
 @inline
@@ -61,7 +62,7 @@ def _complete(problem: Problem, work: Workspace, start: int, index: int, table: 
     """Note the sources that end with this item. Return its first child that is no label."""
     tally, item, grammar = work.tally[0], work.items[index], grammar_of(table)
     # As in Moses, a source of nothing but one gap never applies.
-    is_rule = item.previous >= len(problem.tables) - 1 or (item.previous != NONE and item.gaps == 0)
+    is_rule = item.previous >= len(problem.tables) or (item.previous != NONE and item.gaps == 0)
     child, end = int64(grammar.first_child[item.node]), grammar.first_child[item.node + 1]
     while child < end and grammar.symbol[child] < table.first_gap:
         label = problem.vocabulary.source_label[table.base + grammar.symbol[child]]

@@ -67,8 +67,8 @@ class ChartSearcher:
         size = beam.stack_size * int(model.target_label_count**0.5)
         hope = _GAIN_AT_A_JOIN * float(np.abs(used["weight"]).sum())
         return Problem(
-            batch.tables,
-            batch.vocabulary,
+            batch.own.tables,
+            batch.own.vocabulary,
             batch.text,
             model.language_models,
             used,

@@ -1,5 +1,6 @@
 """A batch of input sentences for the chart: words between <s> and </s>, labels, and own rules."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +9,9 @@ from hybrid.core.arrays import Array, offsets_of
 from hybrid.core.errors import InputError
 from hybrid.core.ragged import Ragged
 from hybrid.core.sentences import Sentences
-from hybrid.engine.decode import feature as kinds
-from hybrid.engine.decode.chart.model import ChartModel, Vocabulary
-from hybrid.engine.decode.chart.table import TABLE, Grammar, describe
-from hybrid.engine.decode.offers import offer_scores
+from hybrid.engine.decode.chart.model import ChartModel
+from hybrid.engine.decode.chart.own_rules import OwnRules
 from hybrid.engine.decode.source import Input, is_copied, read_line
-from hybrid.engine.decode.tables import floored_log
 from hybrid.formats.arpa import BEGIN, END
 from hybrid.formats.factors import select_factors
 from hybrid.formats.markup import Markup, Offer
@@ -35,52 +33,41 @@ class Text(NamedTuple):
 
 class ChartBatch:
     def __init__(self, model: ChartModel, given: Input) -> None:
-        self._model, settings = model, model.settings
+        self._model, factors = model, model.settings.input_factors
         markups = [_read(model, given, index) for index in range(len(given.lines))]
-        ends = ["|".join([word] * len(settings.input_factors)) for word in (BEGIN, END)]
-        words = Sentences.encode(" ".join([ends[0], *each.words, ends[1]]) for each in markups)
-        columns = {
-            factor: select_factors(words, [field], given.name, given.lines_before)
-            for field, factor in enumerate(settings.input_factors)
-        }
-        self._fields = {
-            factor: np.array(column.words, object)[column.tokens].tolist()
-            for factor, column in columns.items()
-        }
-        firsts = (words.offsets[:-1] + 1).tolist()
+        begin, end = ("|".join([word] * len(factors)) for word in (BEGIN, END))
+        words = Sentences.encode(" ".join([begin, *each.words, end]) for each in markups)
+        self._fields = {}  # by factor: that of each position
+        for field, factor in enumerate(factors):
+            column = select_factors(words, [field], given.name, given.lines_before)
+            self._fields[factor] = np.array(column.words, object)[column.tokens].tolist()
+        self._sentences = list(zip(markups, (words.offsets[:-1] + 1).tolist(), strict=True))
         offers = [
             offer._replace(start=offer.start + first, end=offer.end + first)
-            for markup, first in zip(markups, firsts, strict=True)
+            for markup, first in self._sentences
             for offer in markup.offers
         ]
         is_taken = np.zeros(len(words.tokens), bool)
-        for offer in offers * (settings.xml_input != "inclusive"):
+        for offer in offers * (model.settings.xml_input != "inclusive"):
             is_taken[offer.start : offer.end] = True
-        copies = [
-            Offer(at, at + 1, self._copy(at), 0.0 if is_taken[at] else chance, label)
-            for markup, first in zip(markups, firsts, strict=True)
-            for at in range(first, first + len(markup.words))
-            for label, chance in model.unknown_labels.items()
-        ]
-        self.rules = sorted([*offers, *copies], key=lambda rule: rule.start)
-        is_offer = {id(offer) for offer in offers}
-        starts = np.array([rule.start for rule in self.rules], np.int64)
+        self.own = OwnRules(model, offers, list(self._copies(is_taken)))
         self.text = Text(
             words.offsets,
             np.where(is_taken, NO_SYMBOL, self._symbols()),
-            self._labels(markups, firsts, len(is_taken)),
-            Ragged(
-                np.array([rule.end for rule in self.rules], np.int32),
-                offsets_of(np.bincount(starts, minlength=len(is_taken))),
-            ),
-            np.array([id(rule) not in is_offer for rule in self.rules], bool),
+            _by_start(self._labels(), MARK, len(is_taken)),
+            _by_start([rule[:2] for rule in self.own.rules], np.dtype("i4"), len(is_taken)),
+            self.own.is_copy,
         )
-        self._make_own_table()
 
-    def _copy(self, at: int) -> list[str]:
-        fields = self._fields
-        word = [fields[f][at] if f in fields else "UNK" for f in range(self._model.factor_count)]
-        return ["|".join(word)] * is_copied(self._model.settings, word[0])
+    def _copies(self, is_taken: Array) -> Iterator[Offer]:
+        """Words that an offer has taken keep theirs as a last resort, in case offers overlap."""
+        model, fields = self._model, self._fields
+        for markup, first in self._sentences:
+            for at in range(first, first + len(markup.words)):
+                word = [fields[f][at] if f in fields else "UNK" for f in range(model.factor_count)]
+                words = ["|".join(word)] * is_copied(model.settings, word[0])
+                for label, chance in model.unknown_labels.items():
+                    yield Offer(at, at + 1, words, 0.0 if is_taken[at] else chance, label)
 
     def _symbols(self) -> Array:
         rows = []
@@ -89,48 +76,20 @@ class ChartBatch:
             rows.append([known.get("|".join(word), NO_SYMBOL) for word in fields])
         return np.array(rows, np.int32)
 
-    def _labels(self, markups: list[Markup], firsts: list[int], size: int) -> Ragged:
+    def _labels(self) -> list[tuple[int, tuple[int, int]]]:
         known = self._model.labels
-        marks = sorted(
-            (first + start, first + end, known[label])
-            for markup, first in zip(markups, firsts, strict=True)
+        return sorted(
+            (first + start, (first + end, known[label]))
+            for markup, first in self._sentences
             for start, end, label in markup.constituents
             if label in known
         )
-        starts = np.array([mark[0] for mark in marks], np.int64)
-        offsets = offsets_of(np.bincount(starts, minlength=size))
-        return Ragged(np.array([mark[1:] for mark in marks], MARK), offsets)
 
-    def _make_own_table(self) -> None:
-        """Its rules score whole feature vectors. Each word and label is a symbol of its own."""
-        model, features, is_copy = self._model, self._model.features, self.text.is_copy
-        symbols = [word for rule in self.rules for word in [*rule.words, ""]]
-        lengths = np.array([len(rule.words) for rule in self.rules], np.int32)
-        starts = offsets_of(lengths + 1).astype(np.int32)
-        self.words, own = model.spelt(symbols, tuple(range(model.factor_count)))
-        if model.settings.mark_unknown:
-            for at in starts[:-1][is_copy].tolist():
-                self.words[at] = f"UNK{self.words[at]}"
-        usual = next(iter(model.unknown_labels))
-        own.target_label[starts[1:] - 1] = [
-            model.labels[rule.label or usual] for rule in self.rules
-        ]
-        self.vocabulary = Vocabulary.join([model.vocabulary, own])
-        chances = np.array([rule.probability for rule in self.rules])
-        self.scores = offer_scores(features, chances) * ~is_copy[:, None]
-        self.scores[:, features.columns_of(kinds.UNKNOWN_PENALTY)] = (
-            floored_log(chances) * is_copy
-        )[:, None]
-        nothing, each = np.empty(0, np.int32), np.arange(len(lengths) + 1, dtype=np.int32)
-        target = np.arange(len(symbols), dtype=np.int32)
-        self._grammar = Grammar(
-            nothing, nothing, each, starts, lengths, target, self.scores.ravel()
-        )
-        self.tables = np.concatenate([model.records, np.zeros(1, TABLE)])
-        record = self.tables[-1]
-        describe(record, self._grammar)
-        record["base"], record["score_count"] = len(model.words), features.size
-        record["limit"] = record["considered"] = 1
+
+def _by_start(items: Sequence[tuple], kind: np.dtype, size: int) -> Ragged:
+    """`items` are pairs of a position and a value, in order of position."""
+    counts = np.bincount(np.array([start for start, _ in items], np.int64), minlength=size)
+    return Ragged(np.array([value for _, value in items], kind), offsets_of(counts))
 
 
 def _read(model: ChartModel, given: Input, index: int) -> Markup:
