@@ -74,7 +74,7 @@ def with_constituents(line: str, constituents: Iterable[Constituent]) -> str:
 
 
 def has_constituents(line: str) -> bool:
-    return "<tree " in line
+    return any("label=" in rest and "translation=" not in rest for *_, rest in _TAG.findall(line))
 
 
 def reordered(line: str, order: Sequence[int]) -> tuple[str, list[int]]:
