@@ -11,7 +11,7 @@ from hybrid.core.translation import Phrase, Translation
 from hybrid.formats.factors import surface_of
 from hybrid.formats.markup import words_outside_tags
 from hybrid.formats.moses_ini import MosesIni
-from hybrid.system.fired import rules_used, without_glue
+from hybrid.system.fired import has_gaps, rules_used, without_glue
 
 _MOST_RULES = 100
 _ORIGINS = {"unknown": "unknown words, copied", "xml": "markup"}
@@ -26,16 +26,23 @@ def trace(ini: MosesIni, request: Request, translations: list[Translation]) -> d
         for each in (request.tokens, [one.text for one in translations])
     )
     given = list(map(words_outside_tags, request.prepared))
-    lines = []
-    for at, each in enumerate(translations):
+
+    def drawing(at: int, translation: Translation) -> list[Any] | None:
+        if "<" in request.tokens[at] or not translation.links:
+            return None
         order = request.notes[at].order or range(len(given[at]))
-        links = " ".join(f"{order[source]}-{target}" for source, target in each.links)
-        line: list[Any] = [sources[at], targets[at], links]
-        if ini.is_chart:
-            line.append(
-                _nested(list(without_glue(ini, each.phrases)), given[at], split_words(targets[at]))
-            )
-        lines.append(line if links and "<" not in request.tokens[at] else None)
+        links = " ".join(f"{order[source]}-{target}" for source, target in translation.links)
+        if not ini.is_chart:
+            return [sources[at], targets[at], links]
+        phrases = list(without_glue(ini, translation.phrases))
+        return [
+            sources[at],
+            targets[at],
+            links,
+            _nested(phrases, given[at], split_words(targets[at])),
+        ]
+
+    lines = [drawing(at, each) for at, each in enumerate(translations)]
     rules = [
         [
             html.unescape(text)
@@ -61,7 +68,7 @@ def _nested(phrases: Sequence[Phrase], source: list[str], target: list[str]) -> 
         boxes[-1][0].extend(target[done:start])
         if phrase:
             words = " ".join(source[phrase.source.start : phrase.source.stop])
-            box = [html.unescape(phrase.rule if ",1]" in phrase.rule else words)]
+            box = [html.unescape(phrase.rule if has_gaps(phrase) else words)]
             boxes[-1][0].append(box)
             boxes.append((box, phrase.target.stop))
             done = start

@@ -16,6 +16,10 @@ class RuleUse(NamedTuple):
     times: int
 
 
+def has_gaps(phrase: Phrase) -> bool:
+    return ",1]" in phrase.rule  # its first; brackets in words are escaped
+
+
 def without_glue(ini: MosesIni, phrases: Iterable[Phrase]) -> Iterator[Phrase]:
     """Glue only sets things side by side, in chains that would bury the other rules."""
     glue = {
@@ -39,7 +43,7 @@ def rules_used(
     fired = [rule for each in notes for rule in each.rules]
     for words, translation in zip(sources, translations, strict=True):
         for phrase in without_glue(ini, translation.phrases) if ini.is_chart else ():
-            if ",1]" in phrase.rule:
+            if has_gaps(phrase):
                 given = " ".join(words[phrase.source.start : phrase.source.stop])
                 made = " ".join(translation.words[phrase.target.start : phrase.target.stop])
                 fired.append(

@@ -117,6 +117,18 @@ def test_named_test_sets_and_no_dev_set(corpus, tmp_path):
     assert "base: tune" not in performed(results)
 
 
+def test_prepared_test_text_may_hold_tags_as_words(corpus, tmp_path):
+    write_lines(tmp_path / "test.en", ["<b> <i> red cat"])
+    write_lines(tmp_path / "test.es", ["<b> <i> gato rojo"])
+    for code in "en", "es":
+        lines = read_lines(corpus / f"train.{code}")
+        write_lines(tmp_path / f"train.{code}", (x.lower().replace(".", " .") for x in lines))
+    keys = {"train": "'train'", "dev": None, "test": "'test'", "alignment": f"'{corpus}/links'"}
+    hybrid.run(write_experiment(tmp_path, corpus, ONE, tokenized="true", **keys), tmp_path / "out")
+    (line,) = read_lines(tmp_path / "out/systems/base/test.hyp")
+    assert sorted(line.split()) == ["<b>", "<i>", "gato", "rojo"]
+
+
 def test_the_factored_recipes_run(corpus, tmp_path):
     (tmp_path / "data").mkdir()
     for name in "train", "dev", "test":
