@@ -126,12 +126,10 @@ class TrainedBuild:
         )
         (line,) = (line for line in ini.features() if line.is_table)
         is_checked = "source" in plan.trees
-        ini = with_replaced(
-            ini, {line.entry: line.entry.text.replace(TABLE, ON_DISK if is_checked else TABLE)}
-        )
-        ini = with_arguments(
-            ini, line, {"path": rule_steps.ON_DISK if is_checked else rule_steps.RULES}
-        )
+        if is_checked:
+            ini = with_replaced(ini, {line.entry: line.entry.text.replace(TABLE, ON_DISK)})
+        path = rule_steps.ON_DISK if is_checked else rule_steps.RULES
+        ini = with_arguments(ini, line, {"path": path})
         ini = with_chart_search(ini, GLUE, _GLUE_WEIGHT * (not plan.trees))
         return ini, {name: step / name for name in rule_steps.rule_files(is_checked)}
 

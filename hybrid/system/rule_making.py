@@ -1,6 +1,5 @@
 """`hybrid rules`: rule tables from treebanks, and from one form to another."""
 
-import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -31,8 +30,6 @@ from hybrid.plugins.linomat.options import RuleOptions, aligner_for
 from hybrid.plugins.trees.aligning import node_links
 from hybrid.plugins.trees.labels import constituents
 from hybrid.system.tree_aligning import read_pairs, with_linked_words
-
-log = logging.getLogger(__name__)
 
 
 @without_collecting()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from hybrid.formats.rules import gap_links, is_rule
 from hybrid.formats.text import require_same_length, write_lines
 
 Name = str | PathLike[str]
+_LINK = re.compile(r"(\d+)-(\d+)")
 _LAYOUT = "source ||| target ||| links ||| scores ||| total count"
 
 
@@ -34,9 +34,8 @@ def consolidate(
     def key(source: str, target: str, linked: str) -> tuple[str, str, str]:
         return source, target, gap_links(target, linked) if has_rules else ""
 
-    # The links of an inverse half are written target first.
-    flip = partial(re.compile(r"(\d+)-(\d+)").sub, r"\2-\1")
-    other_pairs[2] = list(map(flip, other_pairs[2]))
+    if has_rules:  # the links of an inverse half are written target first
+        other_pairs[2] = [_LINK.sub(r"\2-\1", linked) for linked in other_pairs[2]]
     row_of = {pair: row for row, pair in enumerate(map(key, *other_pairs, strict=True))}
     others = np.array(
         [row_of.get(pair, -1) for pair in map(key, sources, targets, links, strict=True)]

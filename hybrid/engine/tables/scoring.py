@@ -4,7 +4,7 @@ Each line of an extract file is taken as a sentence pair whose one phrase is all
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -79,12 +79,12 @@ def score_extract(
     table = read_lexical_table(Path(lexicon))
     sources, targets, linked, *numbers = read_fields(path, "source ||| target ||| links", 2)
     inner, has_rules = parse_links(linked, str(path)), is_rule(sources[0], targets[0])
-    gaps = list(map(gap_links, targets, linked, strict=True)) if has_rules else [""] * len(linked)
-    kinds = (
-        _runs(zip(sources, targets, gaps, strict=True))
-        if in_runs
-        else np.unique(gaps, return_inverse=True)[1]
-    )
+    gaps = list(map(gap_links, targets, linked, strict=True)) if has_rules else []
+    kinds = None
+    if in_runs:
+        kinds = _runs(zip_longest(sources, targets, gaps))
+    elif has_rules:
+        kinds = np.unique(gaps, return_inverse=True)[1]
     source, target, found, pairs = _Extracted.of(sources, targets, threads, kinds)
     check_links(inner, source.lengths, target.lengths, str(path))
     linkage = link_corpus(source, target, inner)
