@@ -26,13 +26,14 @@ lazy from hybrid.evaluation.suites.checking import read_suite, run_suite
 lazy from hybrid.experiment.alignment import align
 lazy from hybrid.experiment.factoring import write_factors
 lazy from hybrid.experiment.running import run
-lazy from hybrid.experiment.training import train
+lazy from hybrid.experiment.training import train, train_transfer
 lazy from hybrid.linguistics.resources.getting import get_resources, list_resources
 lazy from hybrid.linguistics.roles.files import label_roles, score_roles, train_roles
 lazy from hybrid.linguistics.sketches.files import choose_translations, sketch_links, word_sketch
 lazy from hybrid.linguistics.trees.treebank import read_treebank
 lazy from hybrid.linguistics.wordnet.loading import load_wordnet
 lazy from hybrid.plugins.sketches.table import sketch_table
+lazy from hybrid.plugins.transfer.system import TransferSystem, load_transfer
 lazy from hybrid.system.adding import add_table
 lazy from hybrid.system.annotating import annotate
 lazy from hybrid.system.disambiguating import score_senses, tag_senses, wsd
@@ -61,6 +62,7 @@ __all__ = [
     "Decoder",
     "HybridError",
     "LanguageModel",
+    "TransferSystem",
     "Translator",
     "add_table",
     "align",
@@ -86,6 +88,7 @@ __all__ = [
     "linomat_rules",
     "list_resources",
     "load",
+    "load_transfer",
     "load_wordnet",
     "merge_tables",
     "pack_rules",
@@ -110,6 +113,7 @@ __all__ = [
     "train_lm",
     "train_reordering",
     "train_roles",
+    "train_transfer",
     "train_tree_aligner",
     "translate",
     "tree_input",

@@ -31,6 +31,7 @@ from hybrid.cli import (
     suite,
     tables,
     train,
+    transfer,
     translate,
     trees,
     tune,
@@ -70,6 +71,7 @@ app.command(explain.explain)
 app.command(export.export)
 app.command(tables.app)
 app.command(train.train)
+app.command(transfer.app)
 app.command(translate.translate)
 app.command(tune.tune)
 app.command(App(name="lm", help="Language models.")).command(lm.train)

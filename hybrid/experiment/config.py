@@ -20,9 +20,14 @@ from hybrid.formats.languages import LANGUAGE_CODE
 from hybrid.formats.text import UTF8, require_file
 from hybrid.formats.toml_file import read_toml
 from hybrid.plugins.registry import create_plugin
+from hybrid.plugins.transfer.files import TransferOptions
 
 Backend = Literal["hybrid", "moses"]
 _MOST_RUNS = 100
+_TRANSFER_KEYS = {"transfer", "preset", "max_sentence_length", "symmetrization"}
+_TRANSFER_KEYS |= {key for key in Recipe.model_fields if key.startswith("alignment_")} - {
+    "alignment_factors"
+}
 _NAME = re.compile(r"\w[\w .+-]{0,99}")  # names become files
 
 
@@ -47,6 +52,7 @@ class _CorpusSection(Settings):
 
 class _SystemKeys(Settings):
     plugins: dict[str, Any] = Field(default_factory=dict)
+    transfer: dict[str, Any] | None = None
     ini: str | None = None
     tune: bool = True
     runs: int | None = Field(None, ge=1, le=_MOST_RUNS)
@@ -104,6 +110,7 @@ class System:
     tune: bool
     runs: int  # of tuning, each with the next seed
     moses: str | None  # the installation, if that is its back end
+    transfer: TransferOptions | None = None  # if it is a deep-transfer system, with no decoder
 
     @classmethod
     def resolve(
@@ -122,6 +129,11 @@ class System:
         for key in settings.keys() - {"preset", *TuningSettings.model_fields}:
             if section.ini:
                 raise InputError(f"{place}: an existing build is not trained; remove '{key}'")
+        transfer = None
+        if section.transfer is not None:
+            transfer = validated(TransferOptions, section.transfer, f"{place}: transfer")
+            for key in values.keys() - _TRANSFER_KEYS:
+                raise InputError(f"{place}: a transfer system has no decoder; remove '{key}'")
         return cls(
             name,
             Recipe.resolve(settings, place),
@@ -130,6 +142,7 @@ class System:
             section.tune,
             section.runs or runs,
             str(Installation.find(moses).root) if (section.backend or backend) == "moses" else None,
+            transfer,
         )
 
 

@@ -17,7 +17,9 @@ from hybrid.experiment.extending import with_phrase_table, with_rule_table
 from hybrid.experiment.untuned_ini import check_paths
 from hybrid.formats.ini_editing import with_section
 from hybrid.formats.moses_ini import INI
+from hybrid.plugins.transfer.files import TransferOptions
 from hybrid.system.folder import DESCRIPTION, Description, truecaser_name
+lazy from hybrid.plugins.transfer.steps import plan_transfer, translation_step
 
 _FILE_NAME = re.compile(r"(\w[^/\\]*/)?\.?[^./\\][^/\\]*")  # perhaps in a folder
 
@@ -27,6 +29,7 @@ class PlannedSystem:
     files: dict[str, File]  # of its folder, by name; its translations of the test sets too
     translations: dict[str, list[Step]]  # by test set: one for each run
     tunings: dict[str, File] = field(default_factory=dict)  # the log of each run, by its label
+    is_traced: bool = True  # whether its steps say how each translation came about
 
 
 def plan_model(data: Data, system: System) -> tuple[Plan, dict[str, File]]:
@@ -49,6 +52,8 @@ def plan_model(data: Data, system: System) -> tuple[Plan, dict[str, File]]:
 
 
 def plan_system(data: Data, system: System) -> PlannedSystem:
+    if system.transfer:
+        return _transfer_system(data, system, system.transfer)
     plan, model = plan_model(data, system)
     common = {"tokenized": data.tokenized, "encoding": data.encoding, "moses": system.moses}
     settings = Recipe.resolve(plan.recipe, system.name).tuning
@@ -79,6 +84,16 @@ def plan_system(data: Data, system: System) -> PlannedSystem:
             planned.translations[name].append(step)
             planned.files[f"{name}{infix}.hyp"] = step / decoding_steps.OUTPUT
     return planned
+
+
+def _transfer_system(data: Data, system: System, options: TransferOptions) -> PlannedSystem:
+    plan = TrainedBuild(data, system).plan
+    files = plan_transfer(plan, options)
+    steps = {name: translation_step(plan, options, files, name) for name in data.tests}
+    outputs = {f"{name}.hyp": step / decoding_steps.OUTPUT for name, step in steps.items()}
+    return PlannedSystem(
+        files | outputs, {name: [step] for name, step in steps.items()}, is_traced=False
+    )
 
 
 def _untuned_model(build: Build, plan: Plan, system: System) -> dict[str, File]:

@@ -14,6 +14,7 @@ from hybrid.experiment.executor import Executor
 from hybrid.experiment.store import files_in
 from hybrid.formats.json_file import read_json, write_json
 from hybrid.formats.moses_ini import INI
+from hybrid.plugins.transfer.files import CHOSEN
 
 _CONTENTS = "contents.json"  # the content hash of each file, as it was published
 
@@ -53,20 +54,21 @@ def publish(files: Mapping[str, File], executor: Executor, folder: Path) -> None
         for name, content in present.items():
             if content not in (hashes.get(name), published.get(name)):
                 log.warning("Your own %s is kept as %s", name, keep_copy(folder / name))
-        if changed:  # the ini goes first and returns last, so that a mixture never loads
-            changed[INI] = files[INI]
-            _copy({INI: files[INI]}, executor, Path(staging))
-            (folder / INI).unlink(missing_ok=True)
+        # The files by which a folder is opened go first and return last: a mixture never loads.
+        entries = {name: files[name] for name in (CHOSEN, INI) if changed and name in files}
+        _copy(entries, executor, Path(staging))
+        for name in entries:
+            (folder / name).unlink(missing_ok=True)
         for name in present.keys() - hashes.keys():
             (folder / name).unlink()
             if "/" in name and not any((folder / name).parent.iterdir()):
                 (folder / name).parent.rmdir()
-        for name in changed.keys() - {INI}:
+        for name in changed.keys() - entries.keys():
             (folder / name).parent.mkdir(exist_ok=True)
             Path(staging, name).replace(folder / name)
         write_json(folder / _CONTENTS, hashes)
-        if changed:
-            Path(staging, INI).replace(folder / INI)
+        for name in entries:
+            Path(staging, name).replace(folder / name)
 
 
 def _copy(files: Mapping[str, File], executor: Executor, folder: Path) -> None:

@@ -97,6 +97,8 @@ def _view(name: str, file: File, planned: _Systems, executor: Executor) -> dict[
     view = read_json(executor.path(file))
     traces = {
         system: read_json(executor.path(each.translations[name][0] / TRACE))
+        if each.is_traced
+        else {"links": [], "usage": {}, "rules": []}
         for system, each in planned.items()
     }
     view["segments"]["traces"] = [trace["links"] for trace in traces.values()]

@@ -14,6 +14,7 @@ from hybrid.experiment.planning import plan_system
 from hybrid.experiment.preflight import check_data
 from hybrid.experiment.publish import check_destination, publish
 from hybrid.formats.text import UTF8
+from hybrid.plugins.transfer.files import TransferOptions, with_plain_paths
 
 
 def train(
@@ -52,3 +53,15 @@ def train(
         executor.run(threads)
         publish(files, executor, folder)
     return folder
+
+
+def train_transfer(
+    corpus: str | PathLike[str], source: str, target: str, output: str | PathLike[str], **keys: Any
+) -> Path:
+    """Train a deep-transfer system into the folder `output`.
+
+    `keys` are the options of `load_transfer`, which the model then keeps, and those of `train` that
+    concern the corpus and its alignment.
+    """
+    options = {key: keys.pop(key) for key in TransferOptions.model_fields if key in keys}
+    return train(corpus, source, target, output, transfer=with_plain_paths(options), **keys)

@@ -169,13 +169,13 @@ def by_line(sentences: Iterable[Sentence], lines: Sequence[str], *names: str) ->
                         f"'{left[:20]}'; annotate that very text, with no sentence across lines"
                     )
                 left = left[len(letters) :]
-        found.append(_joined(parts))
+        found.append(as_one_tree(parts))
     if next(pending, None):
         raise InputError(f"{names[0]}: goes on after {names[1]} ends; annotate that very text")
     return found
 
 
-def _joined(parts: list[Sentence]) -> Sentence:
+def as_one_tree(parts: list[Sentence]) -> Sentence:
     """A later root depends on the first, so that the line is one tree."""
     words: list[Word] = []
     multiwords = []

@@ -7,6 +7,7 @@ translations: if -s mostly becomes -en, then "files" is "bestanden" rather than 
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import product, takewhile
 
 from hybrid.core.extras import optional
@@ -28,7 +29,7 @@ class Paradigms:
     """The forms of some words of one language."""
 
     def __init__(self, language: str, words: Iterable[str]) -> None:
-        self.lemmas = _dictionary(language)
+        self.lemmas = lemmas_of_forms(language)
         heads = {word: head for word in set(words) if (head := self._head(word))}
         forms: dict[str, list[str]] = {head: [] for head in heads.values()}
         for form, lemma in self.lemmas.items():
@@ -117,13 +118,13 @@ class Inflector:
         return answers[target_ending] / answers.total()
 
 
-def _dictionary(language: str) -> Mapping[str, str]:
-    """Return the lemma of each form."""
+@cache
+def lemmas_of_forms(language: str) -> Mapping[str, str]:
     dictionaries = optional("simplemma.strategies.dictionaries", "inflecting words")
     try:
         return dictionaries.DefaultDictionaryFactory().get_dictionary(language)
     except ValueError:
-        log.warning("No word forms are known for '%s': terms match only as typed.", language)
+        log.warning("No word forms are known for '%s', beyond those in your text.", language)
         return {}
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hybrid.core.cache import transient_folder
+from hybrid.core.errors import InputError
 from hybrid.core.plugin import Plugin, Request
 from hybrid.core.threads import thread_count
 from hybrid.core.translation import Translation
@@ -17,11 +18,13 @@ from hybrid.engine.decode.source import Input
 from hybrid.engine.edit.outline import text_tables
 from hybrid.engine.prepare.detokenizer import Detokenizer
 from hybrid.formats.ini_editing import with_section
-from hybrid.formats.moses_ini import MosesIni
+from hybrid.formats.moses_ini import INI, MosesIni
 from hybrid.formats.text import as_lines
 from hybrid.plugins.registry import create_plugin
+from hybrid.plugins.transfer.files import CHOSEN
 from hybrid.system.folder import TARGET, ModelFolder
 from hybrid.system.preparation import Preparation, one_each
+lazy from hybrid.plugins.transfer.system import TransferSystem, load_transfer
 
 Name = str | PathLike[str]
 
@@ -75,9 +78,7 @@ class Translator:
         `second_translations` are another system's translations of the lines, or a list of such
         lists. They become a second phrase table for this call. `conllu` annotates the lines.
         """
-        outputs: Sequence[Any] = as_lines(second_translations or [])  # type: ignore[arg-type]
-        outputs = [outputs] if outputs and isinstance(outputs[0], str) else outputs
-        plugins = second_systems([lambda _, each=each: each for each in outputs])
+        plugins = second_systems(_as_systems(second_translations))
         given = Input(as_lines(lines), conllu=Path(conllu) if conllu else None)
         return self.translate_input(given, tokenized, plugins)
 
@@ -125,9 +126,20 @@ class Translator:
             yield open_decoder(MosesIni.parse(lines, request.ini), self._moses, self._threads)
 
 
+def _listed(systems: Any) -> list[Any]:
+    return list(systems) if isinstance(systems, list | tuple) else [systems] * bool(systems)
+
+
+def _as_systems(translations: Any) -> list[Any]:
+    """Return a function for one system's translations, or for each of several systems'."""
+    outputs = as_lines(translations or [])
+    lists = [outputs] if outputs and isinstance(outputs[0], str) else outputs
+    return [lambda _, each=each: each for each in lists]
+
+
 def second_systems(systems: Any, timeout: float | None = None) -> list[Plugin]:
     """Return the Chimera plugin for a command or a callable, or a list of these, if any."""
-    listed = list(systems) if isinstance(systems, list | tuple) else [systems] * bool(systems)
+    listed = _listed(systems)
     options = {
         "command": [each for each in listed if not callable(each)],
         "function": [each for each in listed if callable(each)],
@@ -146,13 +158,19 @@ def load(
     glossary: Name | None = None,
     moses: Name | None = None,
     threads: int | None = None,
-) -> Translator:
+) -> Translator | TransferSystem:
     """Load a model folder, or a bare moses.ini with its `source` and `target` languages.
 
     `second_system` is a shell command, a function from a list of lines to their translations, or
     a list of these. It runs on each input, for at most `timeout` seconds, to make a second phrase
     table. The terms of a `glossary` file are forced. `moses` is an installation to decode with.
     """
+    if Path(model, CHOSEN).is_file() and not Path(model, INI).exists():
+        if second_system or moses:
+            raise InputError(
+                f"{model}: a transfer system has no decoder; omit the second system and Moses"
+            )
+        return load_transfer(model, dictionary=glossary, threads=threads)
     folder = ModelFolder.open(model, source, target)
     plugins = second_systems(second_system, timeout)
     if glossary:
@@ -170,7 +188,7 @@ def translate(
     **options: Any,
 ) -> list[str]:
     """Translate lines once. `options` are those of `load`, which keeps the model loaded."""
-    translator = load(model, **options)
-    return translator.translate(
-        lines, tokenized=tokenized, second_translations=second_translations, conllu=conllu
-    )
+    outputs = _as_systems(second_translations)
+    given = _listed(options.pop("second_system", None))
+    translator = load(model, second_system=given + outputs, **options)
+    return translator.translate(lines, tokenized=tokenized, conllu=conllu)

@@ -46,16 +46,20 @@ class Analyser(NamedTuple):
         version = file_fingerprint(path / "meta.json" if path.is_dir() else path)
         return cls(chosen, code, str(path), version)
 
+    @staticmethod
+    def check_length(tokens: int, place: str) -> None:
+        if tokens > MOST_TOKENS:
+            raise InputError(
+                f"{place}: has {tokens} tokens, and {MOST_TOKENS} are the most that can be "
+                "analysed; give one sentence per line"
+            )
+
     def analyse(
         self, lines: Sequence[Tokens], depth: Depth, threads: int = 1, name: str = "input"
     ) -> list[Sentence]:
         """Return one tree for each line, with one word for each token."""
         for number, tokens in enumerate(lines, 1):
-            if len(tokens) > MOST_TOKENS:
-                raise InputError(
-                    f"{name}:{number}: has {len(tokens)} tokens, and {MOST_TOKENS} are the most "
-                    "that can be analysed; give one sentence per line"
-                )
+            self.check_length(len(tokens), f"{name}:{number}")
         distinct = list(dict.fromkeys(tuple(tokens) for tokens in lines if tokens))
         shares = sum(map(len, distinct)) // _WORTH_A_PROCESS if self.model else 0
         workers = Parallel(max(1, min(threads, shares)), return_as="generator")

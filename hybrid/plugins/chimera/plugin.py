@@ -1,17 +1,20 @@
 """Adding the second table to a system's plan, or to its ini for one input."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import Any
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from hybrid.core.errors import InputError
 from hybrid.core.plugin import LanguageModel, PhraseTable, Plan, Plugin, Request
 from hybrid.core.step import File, Step
 from hybrid.core.validation import OneOrMore, Settings
+from hybrid.engine.decode.source import Input
 from hybrid.engine.edit.companions import reordering_models, with_reordering_for
 from hybrid.engine.edit.extending import Addition, extend
+from hybrid.formats.factors import surface_of
 from hybrid.formats.ini_editing import file_names, name_in, with_paths
 from hybrid.formats.moses_ini import MosesIni
 from hybrid.formats.text import UTF8, read_lines, require_same_length
@@ -19,6 +22,9 @@ from hybrid.plugins.chimera import evidence, steps
 from hybrid.plugins.chimera.second_system import run_second_system
 from hybrid.plugins.chimera.steps import MODEL, SYNTHETIC, TABLE, TRANSLATIONS
 from hybrid.plugins.chimera.synthetic import MODEL_ORDER, Synthetic, punctuated
+from hybrid.plugins.transfer.files import TransferOptions
+lazy from hybrid.plugins.transfer.steps import OUTPUT, plan_transfer, translation_step
+lazy from hybrid.plugins.transfer.system import load_transfer
 
 
 class ChimeraOptions(Settings):
@@ -31,20 +37,21 @@ class ChimeraOptions(Settings):
     translations: OneOrMore[dict[str, str]] = Field([])  # a file for "dev" and for each test set
     language_model: bool = True  # whether the translations also become one
     timeout: float | None = Field(None, gt=0)  # seconds for each text
+    transfer: TransferOptions | None = None  # of the built-in system, which is the default
 
-    @model_validator(mode="after")
-    def _has_a_second_system(self) -> Self:
-        if not (self.command or self.function or self.translations):
-            raise ValueError(
-                'give either command = "...", translations = { dev = ..., test = ... } or '
-                'function = "module:name"'
-            )
-        return self
+    @property
+    def built_in(self) -> TransferOptions | None:
+        has_another = self.command or self.function or self.translations
+        return self.transfer or (None if has_another else TransferOptions())
 
 
 class Chimera(Plugin):
     Options = ChimeraOptions
     adapts = True
+
+    def __init__(self, options: ChimeraOptions) -> None:
+        super().__init__(options)
+        self._transfer = cache(lambda folder, threads: load_transfer(folder, threads=threads))
 
     def plan(self, plan: Plan) -> None:
         if not plan.texts:
@@ -87,32 +94,47 @@ class Chimera(Plugin):
             for system in systems
             for text in texts
         ]
+        if built_in := options.built_in:
+            plan.files |= (model := plan_transfer(plan, built_in))
+            made += [translation_step(plan, built_in, model, text) / OUTPUT for text in texts]
         given = [path for files in options.translations for path in _checked(files, plan)]
         return [*((file, UTF8) for file in made), *((path, plan.encoding) for path in given)]
 
+    def stored_options(self) -> dict[str, Any] | None:
+        """The built-in system is data, and lies in the model's folder. Others are named again."""
+        return {} if self.options.built_in else None
+
     def adapt(self, request: Request, ini: list[str], folder: Path) -> list[str]:
         """The new pairs join those that the weights were tuned with, so that counts are alike."""
-        options, build = self.options, MosesIni.parse(ini, request.ini)
-        systems = options.command + [steps.resolve_function(f, Path()) for f in options.function]
-        targets = [
-            line
-            for system in systems
-            for line in run_second_system(
-                system, request.lines, request.name, Path(), options.timeout
-            )
-        ]
+        places = (place / SYNTHETIC for place in (folder, request.model))
+        stored = next(filter(Path.exists, places), None)
+        corpus = Synthetic.read(stored) if stored else Synthetic([], [], [])
+        sources = request.prepare(request.lines, 0)
+        if self.options.built_in and set(corpus.sources).issuperset(surface_of(sources)):
+            return ini
+        outputs = self._second_translations(request)
+        targets = [line for output in outputs for line in output]
         if not any(map(str.strip, targets)):
             return ini
-        stored = request.model / SYNTHETIC
-        corpus = Synthetic.read(stored) if stored.exists() else Synthetic([], [], [])
-        sources, targets = request.prepare(request.lines, 0), request.prepare(targets, 1)
-        sides = (
-            sources * len(systems),
-            punctuated(targets, None if request.tokenized else request.languages[1]),
-        )
+        language = None if request.tokenized else request.languages[1]
+        sides = sources * len(outputs), punctuated(request.prepare(targets, 1), language)
         own_tables = [table for table in request.tables if table.name != TABLE]
         corpus = corpus.extended(*sides, own_tables, request.threads)
+        corpus.write(folder / SYNTHETIC)  # for a further second system
+        build = MosesIni.parse(ini, request.ini)
         return list(_with_second_table(build, corpus, own_tables, folder, request.threads).lines)
+
+    def _second_translations(self, request: Request) -> list[list[str]]:
+        options = self.options
+        if options.built_in:
+            given = Input(request.lines, request.name, conllu=request.conllu)
+            system = self._transfer(request.model, request.threads)
+            return [system.translate_input(given, request.tokenized)]
+        systems = options.command + [steps.resolve_function(f, Path()) for f in options.function]
+        return [
+            run_second_system(system, request.lines, request.name, Path(), options.timeout)
+            for system in systems
+        ]
 
 
 def _with_second_table(

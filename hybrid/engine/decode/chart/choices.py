@@ -6,10 +6,10 @@ from hybrid.core.arrays import Array, Record, int64
 from hybrid.core.heap import keep_best, pop, push
 from hybrid.core.kernels import inline
 from hybrid.core.strings import EMPTY_KEY, extend_key
-from hybrid.engine.decode.chart.edges import credit_of, score_run
 from hybrid.engine.decode.chart.table import grammar_of, target_of
 from hybrid.engine.decode.chart.workspace import CHOICES, NONE, STATES, Problem, Workspace
 from hybrid.engine.decode.room import has_room
+from hybrid.engine.lm.edges import credit_of, score_run
 
 
 @inline

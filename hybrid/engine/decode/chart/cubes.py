@@ -11,9 +11,9 @@ from hybrid.core.heap import pop, push
 from hybrid.core.kernels import inline
 from hybrid.engine.decode.chart.cell import close_cell, enter
 from hybrid.engine.decode.chart.choices import first_choice, has_states, make_pieces
-from hybrid.engine.decode.chart.edges import credit_of, join
 from hybrid.engine.decode.chart.workspace import NONE, POINTS, Problem, Workspace
 from hybrid.engine.decode.room import has_room
+from hybrid.engine.lm.edges import credit_of, join
 
 _HEREDITY = 0.25  # how far a predecessor's gain replaces hope; chosen on a dev set
 _LONGEST_PART = 32  # keeps the time for a long sentence quadratic

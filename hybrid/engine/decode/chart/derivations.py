@@ -6,12 +6,12 @@ import numpy as np
 
 from hybrid.core.arrays import Array, Record, int64
 from hybrid.core.kernels import inline
-from hybrid.engine.decode.chart.edges import score_run
 from hybrid.engine.decode.chart.n_best import find_next, hash_words
 from hybrid.engine.decode.chart.table import grammar_of, target_of
 from hybrid.engine.decode.chart.workspace import NONE, STEPS, Problem, Room, Workspace
 from hybrid.engine.decode.room import has_room
 from hybrid.engine.decode.weighting import LN_10
+from hybrid.engine.lm.edges import score_run
 
 # Positions count <s>, in the source and in the target.
 STEP = np.dtype(

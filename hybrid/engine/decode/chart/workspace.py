@@ -9,8 +9,8 @@ from hybrid.core.heap import HEAP_ENTRY
 from hybrid.engine.decode.chart.model import Vocabulary
 from hybrid.engine.decode.chart.source import Text
 from hybrid.engine.decode.features import MAX_LANGUAGE_MODELS
+from hybrid.engine.lm.edges import LEFT
 from hybrid.engine.lm.query import STATE
-from hybrid.formats.arpa import MAX_ORDER
 
 NONE, UNKNOWN = -1, -2
 
@@ -64,14 +64,6 @@ ARC = _record(
     next="i4",  # the next best of its node
     left="i4",  # in the heap of rivals
     right="i4",
-)
-# The first words of a text, as far as a left context can change their probabilities.
-LEFT = _record(
-    key="u8",
-    length="i4",
-    is_closed="?",  # whether words follow that no n-gram reaches from the left
-    words=("u4", (MAX_ORDER - 1,)),
-    totals=("f4", (MAX_ORDER - 1,)),  # their running log10 probability
 )
 _COUNTED = ["choices", "items", "matches", "groups", "points", "point_fillers", "nodes", "arcs"]
 _COUNTED += ["fillers", "pieces", "lefts", "rights", "candidates", "derivations", "steps", "words"]

@@ -4,15 +4,40 @@ A piece is two indices: of its LEFT, and of the STATE after its last word. Piece
 wherever they can. Scores are base-10 logarithms.
 """
 
+from typing import Protocol
+
 import numpy as np
 
 from hybrid.core.arrays import Array, Record, int64
 from hybrid.core.kernels import inline
 from hybrid.core.strings import EMPTY_KEY, extend_key
-from hybrid.engine.decode.chart.workspace import Workspace
 from hybrid.engine.lm.query import clear, score_word
+from hybrid.formats.arpa import MAX_ORDER
 
 _CREDIT = 0.3  # chosen on a dev set
+
+# The first words of a text, as far as a left context can change their probabilities.
+LEFT = np.dtype(
+    [
+        ("key", "u8"),
+        ("length", "i4"),
+        ("is_closed", "?"),  # whether words follow that no n-gram reaches from the left
+        ("words", "u4", (MAX_ORDER - 1,)),
+        ("totals", "f4", (MAX_ORDER - 1,)),  # their running log10 probability
+    ],
+    align=True,
+)
+
+
+class Workspace(Protocol):
+    """Any named tuple with these arrays."""
+
+    @property
+    def lefts(self) -> Array: ...  # LEFT
+    @property
+    def rights(self) -> Array: ...  # STATE
+    @property
+    def tally(self) -> Array: ...  # one record, whose `lefts` and `rights` count those in use
 
 
 @inline

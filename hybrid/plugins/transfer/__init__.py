@@ -1,0 +1,1 @@
+"""The deep-transfer system: `linguistics.transfer`, with the engine's tokens and n-gram model."""
