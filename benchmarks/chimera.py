@@ -5,15 +5,11 @@ from pathlib import Path
 from statistics import mean
 
 import cyclopts
+from helpdesk import write_helpdesk
 
 import hybrid
-from hybrid.formats.text import read_lines, write_lines
+from hybrid.formats.text import write_lines
 
-# By target language: the source, the reference, and how many lines are for tuning.
-SETS = {
-    "nl": ("wmt16-it-batch3a/en-nl/source.en", "wmt16-it-batch3a/en-nl/reference.nl", 140),
-    "es": ("qtleap-batch1/en-es/batch1.en", "qtleap-batch1/en-es/batch1.es", 1000),
-}
 TECTOMT = "wmt16-it-batch3a/en-nl/systems/qtl-TectoMT.nl"
 SECOND_SYSTEMS = {
     "nl": 'translations = { dev = "dev.other", test = "test.other" }',
@@ -23,13 +19,7 @@ SECOND_SYSTEMS = {
 
 def main(data: Path, target: str, /, *, work: Path, runs: int = 3) -> None:
     """`data` holds the corpora. Each run has a new alignment and seed."""
-    source, reference, dev_lines = SETS[target]
-    work.mkdir(parents=True, exist_ok=True)
-    files = {"en": source, target: reference} | ({"other": TECTOMT} if target == "nl" else {})
-    for suffix, name in files.items():
-        lines = read_lines(data / name)
-        write_lines(work / f"dev.{suffix}", lines[:dev_lines])
-        write_lines(work / f"test.{suffix}", lines[dev_lines:])
+    write_helpdesk(data, target, work, **({"other": TECTOMT} if target == "nl" else {}))
     scores = []
     for seed in range(1, runs + 1):
         settings = ["preset = 'moses'", f"seed = {seed}"]

@@ -55,7 +55,7 @@ def analyse(
         agrees = at in subjects or word.relation.partition(":")[0] in _AGREES_WITH_HEAD
         node = Node(
             _lemma(word, form, language) if at not in given else form,
-            word.relation,
+            "punct:opening" if word.relation == "punct" and at < word.head else word.relation,
             ROOT if word.head == ROOT else index[owners[word.head]],
             _grammatemes(word.upos, word.features, agrees),
             casing,
@@ -144,7 +144,12 @@ def _add(node: Node, role: str, word: Word, at: int, has_subject: bool, language
 
 
 def _lemma(word: Word, form: str, language: Language) -> str:
-    if word.upos == "PRON" or not (form.islower() and form[0] != JOINT and form[-1].isalpha()):
+    is_bare_name = word.upos == "PROPN" and word.form != form and "Number=" not in word.features
+    if (
+        word.upos == "PRON"
+        or is_bare_name
+        or not (form.islower() and form[0] != JOINT and form[-1].isalpha())
+    ):
         return form
     if word.relation == "det" and form in language.determiners:
         return language.determiners[form]

@@ -26,12 +26,21 @@ class Language:
     def lemma(self, form: str, proposed: str) -> str:
         """Check a parser's lemma against the word list: parsers fail on unusual text."""
         if (form, proposed) not in self._lemmas:
-            lemma = proposed.lower().partition(" ")[0] or form
-            known = lemmas_of_forms(self.code)
-            if lemma == form or known.get(lemma) != lemma:
-                lemma = known.get(form, lemma).lower()
-            self._lemmas[form, proposed] = lemma.replace("_", "") if "_" not in form else form
+            self._lemmas[form, proposed] = self._checked(form, proposed.lower() or form)
         return self._lemmas[form, proposed]
+
+    def _checked(self, form: str, lemma: str) -> str:
+        if " " in lemma or "_" in form:  # the form has a pronoun in it, or is an identifier
+            return form
+        particle, _, verb = lemma.rpartition("_")  # some parsers guess at a particle
+        lemma = particle + verb if form.startswith(particle) else verb
+        known = lemmas_of_forms(self.code)
+        if lemma != form and known.get(lemma, "").replace("_", "") == lemma:
+            return lemma
+        return (
+            known.get(form, lemma if form.startswith(lemma) else form).lower().replace("_", "")
+            or form
+        )
 
 
 @cache

@@ -18,7 +18,7 @@ _EPOCHS = 2
 _RATE = 0.1
 _DAMPING = 0.3  # keeps the first steps of a rare feature small
 _NEGLIGIBLE = 0.01  # gradients; skipping them saves most of the time
-_MOST_BITS = 23
+_MOST_BITS = 22
 _UNIT = 1 / 32
 
 

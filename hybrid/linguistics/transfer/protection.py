@@ -1,10 +1,13 @@
 """Finding what is not language: URLs, paths, code, placeholders and menu paths."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from hybrid.formats.placeholders import PLACEHOLDER, TAG
+from hybrid.linguistics.transfer.segmenting import SENTENCE_END
 
 _END = r"""[^\s.,;:!?'"”’»)\]]"""  # what a run of characters may end in
 _CODE = re.compile(
@@ -25,7 +28,6 @@ _CODE = re.compile(
 )
 _SEPARATORS = frozenset(">→▸")
 _LONGEST_ITEM = 5  # tokens between two separators
-_SENTENCE_END = frozenset(".?!")
 
 
 class Protected(NamedTuple):
@@ -36,15 +38,13 @@ class Protected(NamedTuple):
 
 def protected_spans(line: str, tokens: Sequence[str], menus: bool) -> list[Protected]:
     """Return them in order, none touching another. The `tokens` spell the `line`."""
-    owners, bounds = [], []  # by character, the last token to have started; by token, its place
-    for at, token in enumerate(tokens):
-        start = line.find(token, len(owners))
-        if start < 0:
-            return []
-        owners += [at - 1] * (start - len(owners)) + [at] * len(token)
-        bounds.append((start, len(owners)))
+    letters = [at for at, letter in enumerate(line) if not letter.isspace()]
+    ends = accumulate((len("".join(token.split())) for token in tokens), initial=0)
+    bounds = [(letters[first], letters[last - 1] + 1) for first, last in pairwise(ends)]
+    starts = [start for start, _ in bounds]
     spans = [
-        range(owners[each.start()], owners[each.end() - 1] + 1) for each in _CODE.finditer(line)
+        range(bisect(starts, each.start()) - 1, bisect(starts, each.end() - 1))
+        for each in _CODE.finditer(line)
     ]
     found: list[Protected] = []
     for span in sorted([*spans, *(_menu_paths(tokens) if menus else ())], key=lambda s: s.start):
@@ -79,7 +79,7 @@ def _menu_paths(tokens: Sequence[str]) -> Iterator[range]:
         start, end = chain[0] - 1, chain[-1] + 1
         if not (is_label(end) or (len(chain) > 1 and "".join(tokens[end : end + 1]).isalpha())):
             continue
-        while start > 1 and is_label(start - 1) and tokens[start - 2] not in _SENTENCE_END:
+        while start > 1 and is_label(start - 1) and tokens[start - 2] not in SENTENCE_END:
             start -= 1  # but not to a sentence's first word, which is mostly a verb
         while is_label(end + 1) or (is_label(end + 2) and tokens[end + 1] == "&"):
             end += 1

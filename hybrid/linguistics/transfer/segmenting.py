@@ -9,7 +9,7 @@ from hybrid.formats.conllu import ROOT, Sentence, Word
 from hybrid.linguistics.transfer.language import Language
 from hybrid.linguistics.transfer.tree import JOINT, top_down
 
-_SENTENCE_END = frozenset(".?!")
+SENTENCE_END = frozenset(".?!")
 _SHORTEST_PART = 4  # letters of a compound's part, unless a hyphen sets it off
 _LEAST_COUNT = 5  # of a part
 COMMON = 20  # a compound that is as frequent as this stays whole
@@ -89,7 +89,7 @@ def sentence_spans(forms: Sequence[str]) -> list[range]:
     starts = [
         at
         for at, (before, form) in enumerate(pairwise(forms), 1)
-        if before in _SENTENCE_END and (form[0].isalpha() or form[0] in "¿¡")
+        if before in SENTENCE_END and (form[0].isalpha() or form[0] in "¿¡")
     ]
     return [range(*each) for each in pairwise([0, *starts, len(forms)])] if forms else []
 
@@ -102,7 +102,7 @@ def _with_sentences_apart(words: Sequence[Word]) -> list[Word]:
         root = min(span, key=lambda at: (words[at].upos == "PUNCT", depth.get(at, len(words))))
         for at in span:
             word = words[at]
-            is_final_mark = at == span[-1] and word.form in _SENTENCE_END
+            is_final_mark = at == span[-1] and word.form in SENTENCE_END
             if at == root:
                 apart[at] = word._replace(head=ROOT, relation="root")
             elif word.head != root and (word.head not in span or at not in depth or is_final_mark):

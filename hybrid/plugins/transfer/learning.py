@@ -14,10 +14,11 @@ from hybrid.formats.factors import escape
 from hybrid.formats.pharaoh import check_links, read_links
 from hybrid.formats.probing_builder import build_probing
 from hybrid.formats.text import read_lines
+from hybrid.linguistics.transfer.casing import with_usual_casing, words_to_lower
 from hybrid.linguistics.transfer.model import learn
 from hybrid.plugins.annotation import read_analyses
 from hybrid.plugins.transfer.files import LEARNED, Learned
-from hybrid.plugins.transfer.parsing import checked, with_usual_casing, words_to_lower
+from hybrid.plugins.transfer.parsing import checked
 
 _ORDER = 5
 
@@ -36,8 +37,8 @@ def learn_transfer(
     check_links(found, lengths[0], lengths[1], str(links))
     if not len(found.source):
         raise InputError(f"{links}: no training pair has a link; check the corpus and alignment")
-    lowered = words_to_lower(target)
-    target = with_usual_casing(target, set(lowered))
+    lowered = set(words_to_lower(target))
+    target = [each._replace(words=with_usual_casing(each.words, lowered)) for each in target]
     model, text = learn(languages, [source, target], found, job.threads)
     image = build_probing(estimate(Sentences.encode(text).map_words(escape), _ORDER))
-    write_archive(job.out / LEARNED, Learned(model, image.data, lowered))
+    write_archive(job.out / LEARNED, Learned(model, image.data, sorted(lowered)))

@@ -1,13 +1,14 @@
 """A user's line as a deep tree, with what is to pass untouched hidden, and the way back."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from hybrid.engine.prepare.detokenizer import Detokenizer
 from hybrid.formats.conllu import Sentence, Word
 from hybrid.formats.factors import escape
 from hybrid.linguistics.transfer.analysis import analyse
+from hybrid.linguistics.transfer.casing import with_usual_casing
 from hybrid.linguistics.transfer.protection import protected_spans
 from hybrid.linguistics.transfer.segmenting import Segmenter
 from hybrid.linguistics.transfer.terms import TermList, collapsed
@@ -56,6 +57,7 @@ class Reader(NamedTuple):
     keeps_menus: bool
     gazetteer: TermList
     dictionary: TermList
+    lowered: Container[str] | None = None  # for the target, whose sentences open in lower case
 
     def read(self, line: str, sentence: Sentence) -> Analysed:
         """`line` is normalised, and the sentence's tokens spell it."""
@@ -74,7 +76,9 @@ class Reader(NamedTuple):
             names[span] = name = f"{stem}{len(hidden)}X"
             hidden[name] = Hidden(translation)
         terms = dict(self.dictionary.matches(sentence.words, _positions(names)))
-        words, places = sentence.words, {}
+        words, places = sentence.words, dict[range, int]()
+        if self.lowered is not None:
+            words = with_usual_casing(words, self.lowered)
         if names or terms:
             words, places = collapsed(words, names | dict.fromkeys(terms))
         segmented = self.segmenter.segment(Sentence(words), set(places.values()))

@@ -1,7 +1,5 @@
 """Parses for the transfer system: the user's, or an analyser's."""
 
-from collections import Counter
-from collections.abc import Container, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -12,8 +10,6 @@ from hybrid.formats.conllu import UNPARSED, Sentence, Word, as_one_tree, parses_
 from hybrid.linguistics.transfer.segmenting import sentence_spans
 from hybrid.plugins.annotation import typed_words
 from hybrid.plugins.trees.parsed import parser_for
-
-_OPENERS = frozenset(["", ".", "?", "!"])
 
 
 def parse(given: Input, tokenized: bool, language: str, threads: int) -> list[Sentence]:
@@ -53,35 +49,3 @@ def checked(sentences: list[Sentence], origin: Path | str) -> list[Sentence]:
         )
         for each in sentences
     ]
-
-
-def _openings(words: Sequence[Word]) -> list[int]:
-    """Return the places of words that start a sentence, perhaps behind some punctuation."""
-    found, is_open = [], True
-    for at, word in enumerate(words):
-        if is_open and word.form[0].isalnum():
-            found.append(at)
-        is_open = word.form in _OPENERS or (is_open and not word.form[0].isalnum())
-    return found
-
-
-def words_to_lower(sentences: Iterable[Sentence]) -> list[str]:
-    """Return the forms that inside a sentence mostly have no capital."""
-    counts = Counter[str]()
-    for words, _ in sentences:
-        counts.update(word.form for word in words)
-        counts.subtract(words[at].form for at in _openings(words))
-    return [form for form, n in counts.items() if form.islower() and n >= counts[form.capitalize()]]
-
-
-def with_usual_casing(sentences: Iterable[Sentence], lowered: Container[str]) -> list[Sentence]:
-    """Take the capital from a sentence's first word, unless it may be a name's."""
-    found = []
-    for sentence in sentences:
-        words = list(sentence.words)
-        for at in _openings(words):
-            word, lower = words[at], words[at].form.lower()
-            if word.form.istitle() and (lower in lowered or word.upos in ("VERB", "AUX", "ADV")):
-                words[at] = word._replace(form=lower)
-        found.append(sentence._replace(words=words))
-    return found

@@ -34,7 +34,7 @@ from hybrid.plugins.transfer.files import (
     with_plain_paths,
 )
 from hybrid.plugins.transfer.lines import Analysed, Reader
-from hybrid.plugins.transfer.parsing import parse, with_usual_casing
+from hybrid.plugins.transfer.parsing import parse
 from hybrid.plugins.transfer.search import realise
 lazy from hybrid.plugins.transfer.senses import LexicalChoice
 
@@ -89,8 +89,6 @@ class TransferSystem:
             " ".join(typed_words(line)) if tokenized else normalize(line) for line in given.lines
         ]
         sentences = parse(given, tokenized, self._model.languages[side], self._threads)
-        if side == TARGET:
-            sentences = with_usual_casing(sentences, self._lowered)
         with progress.task("transfer", len(lines)) as advance:
             for batch in _batches(zip(lines, sentences, strict=True)):
                 yield from self._process(batch, tokenized, side)
@@ -138,10 +136,6 @@ class TransferSystem:
         return LexicalChoice(self._model, self._chosen, self._threads)
 
     @cached_property
-    def _lowered(self) -> set[str]:
-        return set(self._learned.lowered)
-
-    @cached_property
     def _readers(self) -> list[Reader]:
         def words(text: str, language: str) -> list[str]:
             return typed_words(tokenizer_for(language).tokenize(text))
@@ -152,9 +146,17 @@ class TransferSystem:
         ]
         terms = [(words(f, self.source), normalize(e).split()) for f, e in chosen.dictionary]
         lexemes = [(f, phrase_as_lexeme(e, head_first)) for f, e in terms if f and e]
-        lists = [(TermList(names, False), TermList(lexemes, True)), (TermList([], False),) * 2]
+        keeps_menus, none = chosen.menus == "keep", TermList([], False)
         return [
-            Reader(self._model.segmenter(at), chosen.menus == "keep", *lists[at]) for at in range(2)
+            Reader(
+                self._model.segmenter(SOURCE),
+                keeps_menus,
+                TermList(names, False),
+                TermList(lexemes, True),
+            ),
+            Reader(
+                self._model.segmenter(TARGET), keeps_menus, none, none, set(self._learned.lowered)
+            ),
         ]
 
 
