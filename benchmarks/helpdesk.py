@@ -10,6 +10,7 @@ from hybrid.formats.text import read_lines, write_lines
 SETS = {
     "nl": ("wmt16-it-batch3a/en-nl/source.en", "wmt16-it-batch3a/en-nl/reference.nl", 140),
     "es": ("qtleap-batch1/en-es/batch1.en", "qtleap-batch1/en-es/batch1.es", 1000),
+    "bg": ("wmt16-it-batch3a/en-bg/source.en", "wmt16-it-batch3a/en-bg/reference.bg", 0),
 }
 
 

@@ -47,6 +47,7 @@ lazy from hybrid.system.rule_making import (
     unpack_rules,
 )
 lazy from hybrid.system.second_table import chimera_table
+lazy from hybrid.system.semantics import rmrs
 lazy from hybrid.system.translator import Translator, load, translate
 lazy from hybrid.system.tree_aligning import (
     align_trees,
@@ -99,6 +100,7 @@ __all__ = [
     "read_aligned_trees",
     "read_suite",
     "read_treebank",
+    "rmrs",
     "run",
     "run_suite",
     "score_extract",

@@ -24,6 +24,7 @@ from hybrid.cli import (
     lm,
     prepare,
     resources,
+    rmrs,
     roles,
     rules,
     run,
@@ -55,6 +56,7 @@ app.command(factors.factors)
 app.command(prepare.prepare)
 app.command(resources.app)
 app.command(sketches.app)
+app.command(rmrs.rmrs)
 app.command(roles.app)
 app.command(rules.app)
 app.command(trees.app)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
+from hybrid.core.errors import InputError
 from hybrid.core.step import File
 from hybrid.core.translation import FiredRule, Translation
 from hybrid.core.validation import Settings
@@ -103,6 +104,7 @@ class Plugin:
     n_best: ClassVar[int] = 1  # how many translations of each line `choose` needs
     adapts: bool = False  # whether `adapt` is to be called
     xml_input: str | None = None  # the decoder's mode, if `annotate` writes markup
+    needs_its_xml_mode: ClassVar[bool] = True  # else another plugin's will do
     # It labels or moves the tokens. So it comes after the other plugins, and a system has only one.
     uses_trees: ClassVar[bool] = False
 
@@ -135,9 +137,25 @@ class Plugin:
         """Reorder each line's n-best list. The first is used."""
         return lists
 
+    def revise(self, request: Request, translations: list[Translation]) -> list[Translation]:
+        """Change the words of the chosen translations, which still have their phrases and links."""
+        return translations
+
     def post_edit(self, request: Request, translations: list[str]) -> list[str]:
         return translations
 
 
 def in_order(plugins: Iterable[Plugin]) -> list[Plugin]:
     return sorted(plugins, key=lambda plugin: plugin.uses_trees)
+
+
+def xml_mode(plugins: Sequence[Plugin]) -> str | None:
+    """Return the decoder's mode for the markup of all the plugins. It has only one."""
+    modes = {type(each).__name__: each.xml_input for each in plugins if each.xml_input}
+    needed = {type(each).__name__ for each in plugins if each.xml_input and each.needs_its_xml_mode}
+    if len({modes[name] for name in needed}) > 1:
+        raise InputError(
+            f"the plugins {' and '.join(sorted(needed))} need different modes of markup, and the "
+            'decoder has one; set mode = "force" for each'
+        )
+    return next((modes[name] for name in [*needed, *modes]), None)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from hybrid.core.errors import InputError
-from hybrid.core.plugin import Plan, in_order
+from hybrid.core.plugin import Plan, in_order, xml_mode
 from hybrid.core.step import File, Step
 from hybrid.engine.edit import companions
 from hybrid.engine.edit.adding import with_language_model
@@ -113,9 +113,9 @@ def _untuned_model(build: Build, plan: Plan, system: System) -> dict[str, File]:
     for model in plan.language_models:
         ini = with_language_model(ini, *model)
     stored = dict(build.plugins)
+    if mode := xml_mode(list(system.plugins.values())):
+        ini = with_section(ini, "xml-input", [mode])
     for name, plugin in system.plugins.items():
-        if plugin.xml_input:
-            ini = with_section(ini, "xml-input", [plugin.xml_input])
         if (options := plugin.stored_options()) is not None:
             stored[name] = options
     description = Description(

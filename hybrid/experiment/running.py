@@ -95,7 +95,7 @@ def _scoring(data: Data, name: str, planned: _Systems, metrics: list[str]) -> St
 
 def _view(name: str, file: File, planned: _Systems, executor: Executor) -> dict[str, Any]:
     view = read_json(executor.path(file))
-    traces = {
+    traces: dict[str, Any] = {
         system: read_json(executor.path(each.translations[name][0] / TRACE))
         if each.is_traced
         else {"links": [], "usage": {}, "rules": []}

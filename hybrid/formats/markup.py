@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -102,6 +102,22 @@ def reordered(line: str, order: Sequence[int]) -> tuple[str, list[int]]:
 
 def words_outside_tags(line: str) -> list[str]:
     return split_words(_TAG.sub(" ", line))
+
+
+def outside_elements(line: str) -> str:
+    """Return the text that no tag encloses."""
+    parts, depth, at = [], 0, 0
+    for tag in _TAG.finditer(line):
+        parts += [line[at : tag.start()]] * (not depth)
+        depth, at = depth + (-1 if tag[1] else not tag[3].endswith("/")), tag.end()
+    return " ".join([*parts, line[at:]])
+
+
+def offered(name: str, words: str, chances: Mapping[str, float]) -> str:
+    """Wrap words in a tag that offers translations, if there are any."""
+    ranked = sorted(chances, key=lambda each: -chances[each])
+    texts, numbers = "||".join(ranked), "||".join(f"{chances[each]:g}" for each in ranked)
+    return f'<{name} translation="{texts}" prob="{numbers}"> {words} </{name}>' if ranked else words
 
 
 def with_padded_offers(line: str, factor_count: int) -> str:

@@ -26,19 +26,19 @@ log = logging.getLogger(__name__)
 
 
 class Paradigms:
-    """The forms of some words of one language."""
+    """The forms of one language's words."""
 
-    def __init__(self, language: str, words: Iterable[str]) -> None:
+    def __init__(self, language: str) -> None:
         self.lemmas = lemmas_of_forms(language)
-        heads = {word: head for word in set(words) if (head := self._head(word))}
-        forms: dict[str, list[str]] = {head: [] for head in heads.values()}
+        self._listed: dict[str, list[str]] = defaultdict(list)
         for form, lemma in self.lemmas.items():
-            if lemma in forms and form.lower() != lemma.lower() and form.isalpha():
-                forms[lemma].append(form)
-        self.forms = {
-            word: [_with_stem(word, head, form) for form in forms[head]]
-            for word, head in heads.items()
-        }
+            if form.isalpha() and form.lower() != lemma.lower():
+                self._listed[lemma].append(form)
+        self.forms = cache(self._forms)
+
+    def _forms(self, word: str) -> list[str]:
+        head = self._head(word)
+        return [_with_stem(word, head, form) for form in self._listed.get(head, ())] if head else []
 
     def _head(self, word: str) -> str | None:
         """Return the lemma that a word is, or that a word outside the dictionary ends in."""
@@ -53,14 +53,10 @@ class Inflector:
     def __init__(
         self,
         languages: Sequence[str],
-        terms: Sequence[tuple[Term, Term]],
         translations: Iterable[tuple[str, str, float]],
     ) -> None:
         """`translations` are word pairs with the chance of the second given the first."""
-        self._source, self._target = (
-            Paradigms(language, (word for term in terms for word in term[side]))
-            for side, language in enumerate(languages)
-        )
+        self._source, self._target = map(Paradigms, languages)
         self._answers: dict[str, Counter[str]] = defaultdict(Counter)
         for first, second, chance in translations:
             lemmas = self._source.lemmas.get(first), self._target.lemmas.get(second)
@@ -88,18 +84,18 @@ class Inflector:
         """Inflect the first word, the last, or all that have the same ending."""
         places = _inflecting(term)
         by_ending = [
-            {ending_of(term[at], form): form for form in self._source.forms.get(term[at], [])}
+            {ending_of(term[at], form): form for form in self._source.forms(term[at])}
             for at in places
         ]
         for index in {0, len(places) - 1}:
-            for form in self._source.forms.get(term[places[index]], []):
+            for form in self._source.forms(term[places[index]]):
                 ending = ending_of(term[places[index]], form)
                 yield _replaced(term, [places[index]], [form]), ending
                 if index and all(ending in each for each in by_ending):
                     yield _replaced(term, places, [each[ending] for each in by_ending]), ending
 
     def _target_forms(self, word: str, ending: str) -> list[tuple[str, float]]:
-        forms = self._target.forms.get(word, [])
+        forms = self._target.forms(word)
         shares = [(form, self._share(ending, ending_of(word, form))) for form in forms]
         shares = [
             (form, share * _STEM_CHANGE ** (len(word) - _shared_length(word, form)))

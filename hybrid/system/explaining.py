@@ -6,11 +6,12 @@ from os import PathLike
 from typing import Any
 
 from hybrid.core.errors import InputError
+from hybrid.core.plugin import Notes
 from hybrid.core.translation import Phrase, Translation
 from hybrid.engine.decode.decoder import Decoder
 from hybrid.engine.decode.source import Input, read_line
 from hybrid.system.fired import rules_used, without_glue
-from hybrid.system.translator import load
+from hybrid.system.translator import Translator, load
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,8 @@ def explain(
     if runners_up < 0 or "\n" in sentence:
         raise InputError("give a sentence on one line, and 0 or more runners-up")
     translator = load(model, **options)
+    if not isinstance(translator, Translator):
+        raise InputError(f"{model}: is a transfer system; use `hybrid transfer show`")
     ini = translator.folder.ini
     if not isinstance(translator.decoder, Decoder):
         raise InputError(f"{ini.path}: only Moses can run it, and explain needs its text tables")
@@ -91,7 +94,10 @@ def explain(
     words = read_line(decoder.model, search.prepared, 0).words
 
     def candidate(translation: Translation) -> Candidate:
-        (text,) = translator.finish(search.request, [translation.text])
+        request = search.request
+        if translation is not best:  # only the best's rules are shown
+            request = request._replace(notes=[Notes(request.notes[0].order)])
+        (text,) = translator.finish(request, [translation])
         choices = [
             _choice(decoder, words, translation, each)
             for each in without_glue(ini, translation.phrases)
@@ -99,11 +105,12 @@ def explain(
         return Candidate(text, translation.score, choices, _contributions(decoder, translation))
 
     others = [each for each in found if each.words != best.words][:runners_up]
+    candidates = list(map(candidate, [best, *others]))
     rules = [
         Rule(times=times, **rule._asdict())
         for rule, times in rules_used(ini, [words], [best], search.request.notes)
     ]
-    return Explanation(prepared, candidate(best), list(map(candidate, others)), rules)
+    return Explanation(prepared, candidates[0], candidates[1:], rules)
 
 
 def _choice(decoder: Decoder, words: list[str], whole: Translation, phrase: Phrase) -> Choice:

@@ -9,7 +9,7 @@ from hybrid.core.errors import ToolError
 from hybrid.core.plugin import Notes, Plugin, Request, in_order
 from hybrid.core.threads import thread_count
 from hybrid.engine.decode.source import Input
-from hybrid.engine.edit.outline import scored_factors, source_labels
+from hybrid.engine.edit.outline import scored_factors, source_labels, text_tables
 from hybrid.engine.prepare.tokenizer import tokenizer_for
 from hybrid.formats.conllu import parses_of
 from hybrid.formats.markup import with_padded_offers
@@ -107,4 +107,6 @@ def prepare(
     `conllu` is a file that annotates the lines.
     """
     given = Input(as_lines(lines), conllu=Path(conllu) if conllu else None)
-    return list(Preparation(ModelFolder.open(model), threads).source(given, tokenized)[1].lines)
+    folder = ModelFolder.open(model)
+    preparation = Preparation(folder, threads, tables=text_tables(folder.ini))
+    return list(preparation.source(given, tokenized)[1].lines)

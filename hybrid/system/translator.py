@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from hybrid.core.cache import transient_folder
 from hybrid.core.errors import InputError
-from hybrid.core.plugin import Plugin, Request
+from hybrid.core.plugin import Plugin, Request, xml_mode
 from hybrid.core.threads import thread_count
 from hybrid.core.translation import Translation
 from hybrid.engine.backends import AnyDecoder, open_decoder
@@ -49,12 +49,11 @@ class Translator:
         plugins: Sequence[Plugin] = (),
     ) -> None:
         self.folder, self._threads, self._moses = folder, thread_count(threads), moses
-        self._ini = folder.ini
-        for mode in filter(None, (plugin.xml_input for plugin in plugins)):
+        self.preparation = Preparation(folder, threads, plugins, text_tables(folder.ini))
+        self._plugins, self._ini = self.preparation.plugins, folder.ini
+        if xml_mode(plugins) and (mode := xml_mode(self._plugins)):
             self._ini = with_section(self._ini, "xml-input", [mode])
         self.decoder = open_decoder(self._ini, moses, threads)
-        self.preparation = Preparation(folder, threads, plugins, text_tables(folder.ini))
-        self._plugins = self.preparation.plugins
 
     @property
     def is_interactive(self) -> bool:
@@ -86,7 +85,7 @@ class Translator:
         self, given: Input, tokenized: bool, plugins: Sequence[Plugin] = ()
     ) -> list[str]:
         with self.search(given, tokenized, plugins) as (request, _, _, lists):
-            return self.finish(request, [each[0].text for each in lists])
+            return self.finish(request, [each[0] for each in lists])
 
     @contextmanager
     def search(
@@ -102,8 +101,11 @@ class Translator:
                 lists = one_each(plugin, plugin.choose(request, lists), request)
             yield Search(request, prepared, decoder, lists)
 
-    def finish(self, request: Request, output: list[str]) -> list[str]:
-        """Turn the decoder's words for each line into ordinary text."""
+    def finish(self, request: Request, translations: list[Translation]) -> list[str]:
+        """Turn the decoder's translation of each line into ordinary text."""
+        for plugin in self._plugins:
+            translations = one_each(plugin, plugin.revise(request, translations), request)
+        output = [each.text for each in translations]
         if not request.tokenized:
             output = list(
                 map(

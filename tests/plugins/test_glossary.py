@@ -85,7 +85,7 @@ def test_case_and_longest_match(typed, offered):
 def test_endings_are_learned_from_word_translations():
     evidence = [("books", "boeken", 15.0), ("dogs", "honden", 15.0), ("worked", "werkte", 30.0)]
     term = ("file",), ("bestand",)
-    found = Inflector(["en", "nl"], [term], evidence).variants(*term)
+    found = Inflector(["en", "nl"], evidence).variants(*term)
     assert [(f, e) for f, e, _ in found if f == ("files",)] == [(("files",), ("bestanden",))]
     assert ("filing",) not in [source for source, _, _ in found]
 

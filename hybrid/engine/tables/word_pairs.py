@@ -1,6 +1,7 @@
 """What a finished phrase table says about single words: which it knows, and how they translate."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +37,16 @@ def word_counts(tables: list[Path], side: int, threads: int = 1) -> Counter[str]
         totals = np.ceil(np.bincount(pairs.first, counts)).astype(int).tolist()
         found.update(dict(zip(pairs.first_words, totals, strict=True)))
     return found
+
+
+def word_translations(tables: Iterable[Path]) -> Iterator[tuple[str, str, float]]:
+    """Yield word pairs, each with the chance of the second given the first."""
+    for pairs, counts in map(read_word_pairs, tables):
+        chances = counts / np.maximum(np.bincount(pairs.first, counts)[pairs.first], 1e-9)
+        for first, second, chance in zip(
+            pairs.first.tolist(), pairs.second.tolist(), chances.tolist(), strict=True
+        ):
+            yield pairs.first_words[first], pairs.second_words[second], chance
 
 
 def _compile_word_pairs(path: Path, threads: int) -> dict[str, Array]:

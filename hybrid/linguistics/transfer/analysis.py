@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 
 from hybrid.formats.conllu import ROOT, Word
 from hybrid.linguistics.transfer.language import Language
@@ -178,7 +179,7 @@ def _limit_children(tree: Tree) -> None:
     for head, own in children.items():
         if head != ROOT and len(own) > MOST_CHILDREN:
             for side in [at for at in own if at < head][::-1], [at for at in own if at > head]:
-                for nearer, at in zip(side[1:], side[2:-1], strict=False):
+                for nearer, at in pairwise(side[1:-1]):
                     tree[at].head = nearer
 
 

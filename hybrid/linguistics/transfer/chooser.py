@@ -33,7 +33,7 @@ class Choices(NamedTuple):
     chances: Array
 
     def best(self, count: int, floor: float, weight: float = 1.0) -> list[Ranked]:
-        """Keep `count` of each, if they have `floor` times the chance of the best. Weigh their scores."""
+        """Keep `count` of each that have `floor` times the best chance, with weighted scores."""
         owners = owners_of(np.diff(self.offsets))
         order = np.lexsort((-self.chances, owners))
         firsts = self.offsets[owners]
@@ -56,7 +56,7 @@ class Dictionary(NamedTuple):
     labels: Array  # uint32 (n_values, 2): each value, and its first field
 
     @classmethod
-    def count(cls, design: Design, columns: Columns, values: list[str], right: Array) -> Dictionary:
+    def learn(cls, design: Design, columns: Columns, values: list[str], right: Array) -> Dictionary:
         keys, rows = np.unique(_keys(design.keys, columns), return_inverse=True)
         pairs = rows.ravel() * len(values) + np.tile(right, len(design.keys))
         pairs, counts = np.unique(pairs, return_counts=True)
@@ -79,6 +79,16 @@ class Dictionary(NamedTuple):
             values,
             labels,
         )
+
+    def counts_under(self, template: str, key: str) -> dict[str, int]:
+        """Return the values that a key of one column has, with their counts."""
+        keys = _keys(self.key_templates, lambda _: hashed([key]))
+        (row,) = find_sorted(self.keys, keys[self.key_templates.index(template)])
+        own = slice(self.offsets[row], self.offsets[row + 1] * (row >= 0))
+        return {
+            self.values[v]: n
+            for v, n in zip(self.entries[own], self.counts[own].tolist(), strict=True)
+        }
 
     def look_up(self, columns: Columns, own: Array | None) -> tuple[Array, Array, Array, int]:
         """Return examples, values and chances, and the number of examples.
@@ -115,7 +125,7 @@ class Chooser(NamedTuple):
         """Each example also has a default among its candidates: its copy, or else no value."""
         numbers = {value: at for at, value in enumerate(dict.fromkeys(["", *answers]))}
         right = np.fromiter(map(numbers.__getitem__, answers), np.int64, len(answers))
-        dictionary = Dictionary.count(design, columns, list(numbers), right)
+        dictionary = Dictionary.learn(design, columns, list(numbers), right)
         candidates, values = _candidates(dictionary, columns, copies, right)
         owners = owners_of(np.diff(candidates.offsets))
         places = np.full(len(answers), -1)

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from hybrid.formats.conllu import spans_in
 from hybrid.formats.placeholders import PLACEHOLDER, TAG
 from hybrid.linguistics.transfer.segmenting import SENTENCE_END
 
@@ -19,7 +19,7 @@ _CODE = re.compile(
             rf"""(?<![\w.+-])(?:[A-Za-z][\w+.-]{{1,20}}://|www\.)[^\s<>"]*{_END}""",
             r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+",
             rf"""(?<![^\s("“'])(?:[A-Za-z]:\\|\\\\|[~.]{{0,2}}/(?=[\w.]))[^\s<>"]*{_END}""",
-            r"(?<![\w.])[A-Za-z_][\w.]*+\((?:[^\s()]*+\)(?<!\(s\))(?<!\(n\))(?<!\(en\))(?<!\(es\)))",  # a call
+            r"(?<![\w.])[A-Za-z_][\w.]*+\((?!e?[sn]\))[^\s()]*+\)",  # a call, but not "file(s)"
             r"(?<![\w-])--?[a-z][\w-]*+(?:=[^\s,]*\w)?",  # an option
             r"(?<![\w.])(?=[^\W_]*+_)\w{2,}+(?:\.\w++)*",  # an identifier
             r"(?<![\w+])[A-Z]\w*+(?:\+\w++)+",  # keys
@@ -38,9 +38,7 @@ class Protected(NamedTuple):
 
 def protected_spans(line: str, tokens: Sequence[str], menus: bool) -> list[Protected]:
     """Return them in order, none touching another. The `tokens` spell the `line`."""
-    letters = [at for at, letter in enumerate(line) if not letter.isspace()]
-    ends = accumulate((len("".join(token.split())) for token in tokens), initial=0)
-    bounds = [(letters[first], letters[last - 1] + 1) for first, last in pairwise(ends)]
+    bounds = spans_in(line, tokens)
     starts = [start for start, _ in bounds]
     spans = [
         range(bisect(starts, each.start()) - 1, bisect(starts, each.end() - 1))

@@ -27,7 +27,7 @@ class Segmenter(NamedTuple):
     def segment(self, sentence: Sentence, kept: Container[int] = ()) -> Line:
         """Give each sentence of the line its own root, and split the contractions and compounds
         that are not to be `kept`."""
-        words = _with_sentences_apart(sentence.words)
+        words = with_sentences_apart(sentence.words)
         tokens = [at for at, token in enumerate(sentence.tokens) for _ in token.words]
         parts = [None if at in kept else self._parts(word, at) for at, word in enumerate(words)]
         if not any(parts):
@@ -94,7 +94,7 @@ def sentence_spans(forms: Sequence[str]) -> list[range]:
     return [range(*each) for each in pairwise([0, *starts, len(forms)])] if forms else []
 
 
-def _with_sentences_apart(words: Sequence[Word]) -> list[Word]:
+def with_sentences_apart(words: Sequence[Word]) -> list[Word]:
     """A word that hangs on another sentence, or in a cycle, moves to its own sentence's root."""
     depth = {at: place for place, at in enumerate(top_down(word.head for word in words))}
     apart = list(words)

@@ -1,5 +1,7 @@
 """Lexical choice: which lemma of a synset to use (Oele, 2018, 7.3.1 and 8.3)."""
 
+import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
@@ -7,27 +9,43 @@ import numpy as np
 
 from hybrid.core.arrays import Array
 from hybrid.linguistics.transfer.chooser import Ranked
+from hybrid.linguistics.transfer.designs import LEXEME
 from hybrid.linguistics.transfer.drafts import parts_of, phrase_as_lexeme
-from hybrid.linguistics.transfer.forest import NO_NODE, Forest
+from hybrid.linguistics.transfer.forest import NO_NODE, Forest, hashed
+from hybrid.linguistics.transfer.transfer import Transfer
 from hybrid.linguistics.transfer.tree_model import IMPOSSIBLE, States, TreeModel, tree_viterbi
 from hybrid.linguistics.wordnet.model import Vocabulary
 
 Method = Literal["first", "frequent", "triples", "tree"]
 
 _MOST_MEMBERS = 12
+_UNTAGGED = 2.0  # uses, for which the wordnet alone speaks
 
 
-def members_of(vocabulary: Vocabulary, synset: int, head_first: bool) -> Ranked:
-    """Return a synset's lexemes, each with the logarithm of the synset's chance given it."""
-    found = []
-    for sense in vocabulary.senses_of(synset)[:_MOST_MEMBERS]:
-        entry = vocabulary.entry_of_sense[sense]
-        total = vocabulary.priors[vocabulary.offsets[entry] : vocabulary.offsets[entry + 1]].sum()
-        words = vocabulary.lemmas[sense].replace("_", " ").split()
-        found.append(
-            (phrase_as_lexeme(words, head_first), float(np.log(vocabulary.priors[sense] / total)))
+def members_of(
+    synset: int, source: Vocabulary, target: Vocabulary, transfer: Transfer, head_first: bool
+) -> Ranked:
+    """Return a synset's lexemes, each with the logarithm of the synset's chance given it.
+
+    Few languages have text tagged with senses. Here a target lemma counts as having a sense as
+    often as it translates a source lemma that has it.
+    """
+    tagged = Counter[str]()
+    for sense in source.senses_of(synset):
+        linked = transfer.choosers[LEXEME].dictionary.counts_under(
+            "lemma", source.lemmas[sense].lower()
         )
-    return found
+        tagged.update({each: count * source.share_of(sense) for each, count in linked.items()})
+    senses = target.senses_of(synset)[:_MOST_MEMBERS]
+    lexemes = [
+        phrase_as_lexeme(target.lemmas[each].replace("_", " ").split(), head_first)
+        for each in senses
+    ]
+    totals = transfer.tree_model.frequencies(hashed(parts_of(each)[0] for each in lexemes))
+    return [
+        (each, math.log((tagged[each] + _UNTAGGED * target.share_of(sense)) / (total + _UNTAGGED)))
+        for each, sense, total in zip(lexemes, senses, totals.tolist(), strict=True)
+    ]
 
 
 def choose_lexemes(

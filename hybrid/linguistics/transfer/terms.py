@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from operator import contains
 
 from hybrid.formats.conllu import Word
 from hybrid.linguistics.transfer.tree import top_down
@@ -31,7 +32,7 @@ class TermList:
             ]
             for term, translation in sorted(entries, key=lambda each: -len(each[0])):
                 following = spellings[at : at + len(term)]
-                if len(following) == len(term) and all(map(tuple.__contains__, following, term)):
+                if len(following) == len(term) and all(map(contains, following, term, strict=True)):
                     yield range(at, free := at + len(term)), translation
                     break
 

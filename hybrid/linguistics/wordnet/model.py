@@ -140,6 +140,13 @@ class Vocabulary:
         ranks = np.arange(len(self.synsets)) - self.offsets[self.entry_of_sense]
         return (self.frequencies + 1 / np.sqrt(ranks + 1)).astype(np.float32)
 
+    def share_of(self, sense: int) -> float:
+        """Return the chance of a sense, given its lemma."""
+        entry = self.entry_of_sense[sense]
+        return float(
+            self.priors[sense] / self.priors[self.offsets[entry] : self.offsets[entry + 1]].sum()
+        )
+
     def sense_name(self, sense: int) -> str:
         """Return its key, or else the name of its synset."""
         return self.keys[sense] or self.wordnet.names[self.synsets[sense]]

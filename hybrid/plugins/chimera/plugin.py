@@ -42,7 +42,11 @@ class ChimeraOptions(Settings):
     @property
     def built_in(self) -> TransferOptions | None:
         has_another = self.command or self.function or self.translations
-        return self.transfer or (None if has_another else TransferOptions())
+        if has_another and not self.transfer:
+            return None
+        # The decoder is only offered the result, so it loses nothing by a translated menu.
+        given = self.transfer.model_dump(exclude_unset=True) if self.transfer else {}
+        return TransferOptions(**{"menus": "translate", **given})
 
 
 class Chimera(Plugin):

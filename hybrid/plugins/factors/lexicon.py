@@ -42,7 +42,7 @@ def build_lexicon(
         for first, second in lemmas
     ]
     terms = list(dict.fromkeys(filter(all, terms)))
-    inflector = Inflector(codes, terms, _word_translations(source, target, links))
+    inflector = Inflector(codes, _word_translations(source, target, links))
     variants = (each for term in terms for each in inflector.variants(*term))
     terms = list(dict.fromkeys([*terms, *((f, e) for f, e, p in variants if p >= _LEAST_CHANCE)]))
     for side in 0, 1:

@@ -1,15 +1,13 @@
 """A glossary as prepared phrases, with their inflected forms."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-
-import numpy as np
 
 from hybrid.core.sentences import split_words
 from hybrid.engine.prepare.tokenizer import tokenizer_for
 from hybrid.engine.prepare.truecaser import Truecaser
-from hybrid.engine.tables.word_pairs import read_word_pairs
+from hybrid.engine.tables.word_pairs import word_translations
 from hybrid.formats.extract_files import parse_amounts, read_fields
 from hybrid.formats.languages import base_language
 from hybrid.formats.table_kind import INDICATOR
@@ -41,21 +39,12 @@ def prepare_entries(
         entries[term][translation] = 1.0
     if inflect:
         typed = set(entries)
-        inflector = Inflector(list(map(base_language, languages)), pairs, _translations(tables))
+        inflector = Inflector(list(map(base_language, languages)), word_translations(tables))
         for pair in pairs:
             for term, translation, chance in inflector.variants(*pair):
                 if term not in typed and pair[0] != pair[1]:  # a name that stays is not inflected
                     entries[term].setdefault(translation, chance)
     return dict(entries)
-
-
-def _translations(tables: Sequence[Path]) -> Iterator[tuple[str, str, float]]:
-    for pairs, counts in map(read_word_pairs, tables):
-        chances = counts / np.maximum(np.bincount(pairs.first, counts)[pairs.first], 1e-9)
-        for first, second, chance in zip(
-            pairs.first.tolist(), pairs.second.tolist(), chances.tolist(), strict=True
-        ):
-            yield pairs.first_words[first], pairs.second_words[second], chance
 
 
 def capitalized(term: Term) -> Term:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from hybrid.core.sentences import split_words
+from hybrid.formats.markup import offered
 from hybrid.linguistics.inflection import Term
 from hybrid.plugins.glossary.entries import Entries, capitalized
 
@@ -13,8 +14,9 @@ _STARTS_SENTENCE = frozenset([".", ":", "?", "!"])
 class Matcher:
     """A term in lower case matches any casing. One with a capital matches only as it is typed."""
 
-    def __init__(self, entries: Entries) -> None:
-        self._entries = entries
+    def __init__(self, entries: Entries, doubts_openings: bool = False) -> None:
+        """If it `doubts_openings`, the capital of a sentence's first word makes no name of it."""
+        self._entries, self._doubts_openings = entries, doubts_openings
         lengths: dict[str, set[int]] = defaultdict(set)
         for term in entries:
             lengths[term[0].lower()].add(len(term))
@@ -28,13 +30,11 @@ class Matcher:
         marked, at = [], 0
         while at < len(words):
             length, translations = self._match(typed, at)
-            span = " ".join(words[at : at + length])
-            if translations:
-                ranked = sorted(translations, key=lambda each: -translations[each])
-                texts = "||".join(map(" ".join, ranked))
-                chances = "||".join(f"{translations[each]:g}" for each in ranked)
-                span = f'<term translation="{texts}" prob="{chances}"> {span} </term>'
-            marked.append(span)
+            is_opening = length == 1 and (at == 0 or typed[at - 1] in _STARTS_SENTENCE)
+            if self._doubts_openings and is_opening and words[at].islower():
+                translations = self._entries.get((words[at].partition("|")[0],), {})
+            chances = {" ".join(each): chance for each, chance in translations.items()}
+            marked.append(offered("term", " ".join(words[at : at + length]), chances))
             at += length
         return " ".join(marked)
 

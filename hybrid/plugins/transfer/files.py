@@ -33,8 +33,8 @@ class _Choices(Settings):
 
 class Chosen(_Choices):
     format: int = FORMAT_VERSION
-    dictionary: list[list[str]] = Field([])
-    gazetteer: list[list[str]] = Field([])
+    dictionary: list[list[str]] = Field(default_factory=list)
+    gazetteer: list[list[str]] = Field(default_factory=list)
 
 
 class TransferOptions(_Choices):

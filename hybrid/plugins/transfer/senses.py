@@ -30,7 +30,11 @@ class LexicalChoice:
         codes = list(map(base_language, model.languages))
         self._source, self._target = map(load_wordnet(codes).vocabulary, codes)
         head_first = language_named(codes[1]).head_first
-        self._members = cache(lambda synset: members_of(self._target, synset, head_first))
+        self._members = cache(
+            lambda synset: members_of(
+                synset, self._source, self._target, model.transfer, head_first
+            )
+        )
         self._choose = partial(
             choose_lexemes, model=model.transfer.tree_model, method=chosen.lexical_choice
         )
