@@ -13,6 +13,7 @@ from hybrid.cli import main
 from hybrid.linguistics.resources import catalogue
 from tests import toy_resources
 from tests.toy import write_corpus, write_true_links
+from tests.toy_grammar import write_grammar_corpus
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -112,3 +113,9 @@ def refusal(capfd):
         return lines[0]
 
     return run
+
+
+@pytest.fixture(scope="session")
+def grammar(tmp_path_factory):
+    """A folder with the parsed corpus of `toy_grammar`."""
+    return write_grammar_corpus(tmp_path_factory.mktemp("grammar"))

@@ -110,7 +110,7 @@ def write_raganato(path, *sentences):
 
 
 def conllu(*sentences):
-    """Each word is form/lemma/tag/head/relation, or a prefix of that; a range is 1-2/form."""
+    """Each word is form/lemma/tag/head/relation/features, or a prefix. A range is 1-2/form."""
     lines = []
     for sentence in sentences:
         number = 0
@@ -119,7 +119,8 @@ def conllu(*sentences):
                 lines.append("\t".join([*fields, *"_" * 8]))
                 continue
             number += 1
-            form, lemma, tag, head, relation = [*fields, *"____"][:5]
-            lines.append("\t".join([str(number), form, lemma, tag, *"__", head, relation, *"__"]))
+            form, lemma, tag, head, relation, features = [*fields, *"_____"][:6]
+            row = [str(number), form, lemma, tag, "_", features, head, relation, *"__"]
+            lines.append("\t".join(row))
         lines.append("")
     return lines

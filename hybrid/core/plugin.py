@@ -105,6 +105,7 @@ class Plugin:
     adapts: bool = False  # whether `adapt` is to be called
     xml_input: str | None = None  # the decoder's mode, if `annotate` writes markup
     needs_its_xml_mode: ClassVar[bool] = True  # else another plugin's will do
+    turn: ClassVar[int] = 0  # one with a higher number comes later, and leaves earlier markup
     # It labels or moves the tokens. So it comes after the other plugins, and a system has only one.
     uses_trees: ClassVar[bool] = False
 
@@ -146,7 +147,7 @@ class Plugin:
 
 
 def in_order(plugins: Iterable[Plugin]) -> list[Plugin]:
-    return sorted(plugins, key=lambda plugin: plugin.uses_trees)
+    return sorted(plugins, key=lambda plugin: (plugin.uses_trees, plugin.turn))
 
 
 def xml_mode(plugins: Sequence[Plugin]) -> str | None:

@@ -104,13 +104,18 @@ def words_outside_tags(line: str) -> list[str]:
     return split_words(_TAG.sub(" ", line))
 
 
-def outside_elements(line: str) -> str:
-    """Return the text that no tag encloses."""
-    parts, depth, at = [], 0, 0
-    for tag in _TAG.finditer(line):
-        parts += [line[at : tag.start()]] * (not depth)
-        depth, at = depth + (-1 if tag[1] else not tag[3].endswith("/")), tag.end()
-    return " ".join([*parts, line[at:]])
+def map_free_runs(line: str, mark_up: Callable[[list[str], int], Iterable[str]]) -> str:
+    """Replace each run of words that no tag encloses. `mark_up` is also told where it starts."""
+    parts: list[str] = []
+    depth = at = count = 0
+    for tag in [*_TAG.finditer(line), None]:
+        words = split_words(line[at : tag.start() if tag else None])
+        parts += words if depth else mark_up(words, count)
+        count += len(words)
+        if tag:
+            parts.append(tag[0])
+            depth, at = depth + (-1 if tag[1] else not tag[3].endswith("/")), tag.end()
+    return " ".join(parts)
 
 
 def offered(name: str, words: str, chances: Mapping[str, float]) -> str:

@@ -25,6 +25,7 @@ class EntityOptions(Settings):
 
 class Entities(Plugin):
     Options = EntityOptions
+    turn = 1  # after a glossary, whose terms win
 
     def __init__(self, options: EntityOptions) -> None:
         super().__init__(options)

@@ -11,13 +11,12 @@ from pydantic import Field
 
 from hybrid.core.errors import InputError
 from hybrid.core.plugin import Plan, Plugin, Request
-from hybrid.core.sentences import split_words
 from hybrid.core.validation import Settings
 from hybrid.engine.tables.word_pairs import word_counts, word_translations
 from hybrid.formats.conllu import Sentence, Word
 from hybrid.formats.factors import escape
 from hybrid.formats.languages import base_language
-from hybrid.formats.markup import map_words, offered, outside_elements, words_outside_tags
+from hybrid.formats.markup import map_free_runs, offered, words_outside_tags
 from hybrid.linguistics.inflection import Inflector
 from hybrid.linguistics.senses.methods import MethodSettings, default_method
 from hybrid.linguistics.senses.running_text import senses_of_words
@@ -36,6 +35,7 @@ class OovOptions(Settings):
 
 class Oov(Plugin):
     Options = OovOptions
+    turn = 2
     xml_input = "inclusive"
     needs_its_xml_mode = False  # no table competes for an unknown word
 
@@ -79,8 +79,12 @@ class Oov(Plugin):
 
 
 def _marked(line: str, offers: dict[int, dict[str, float]]) -> str:
-    places = iter(range(len(line)))
-    return map_words(line, lambda word: offered("oov", word, offers.get(next(places), {})))
+    return map_free_runs(
+        line,
+        lambda words, start: (
+            offered("oov", w, offers.get(at, {})) for at, w in enumerate(words, start)
+        ),
+    )
 
 
 class _Lexicon:
@@ -91,19 +95,12 @@ class _Lexicon:
         self._inflector = Inflector(codes, word_translations(tables))
 
     def unknown(self, line: str) -> Iterator[int]:
-        """Yield the places of ordinary words that no table has, and no earlier markup."""
-        free = set(split_words(outside_elements(line)))
+        """Yield the places of ordinary words that no table has."""
         before = "."
         for at, token in enumerate(words_outside_tags(line)):
             word = token.partition("|")[0]
             is_plain = word.islower() or (before in (".", "?", "!") and word.istitle())
-            if (
-                word not in self._known
-                and is_plain
-                and word.isalpha()
-                and len(word) >= _SHORTEST
-                and token in free
-            ):
+            if word not in self._known and is_plain and word.isalpha() and len(word) >= _SHORTEST:
                 yield at
             before = word
 

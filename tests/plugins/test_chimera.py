@@ -70,7 +70,7 @@ def test_files_can_stand_in_for_the_command(new_domain, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("{}", "give either command"),
+        ("{ transfer = { menu = 1 } }", "transfer is"),
         ("{ comand = 'x' }", "did you mean 'command'"),
         ("{ command = 'no-such-translator -x' }", "'no-such-translator' is not an executable"),
         ("{ translations = { dev = 'dev.en' } }", "has dev but the experiment has dev, test"),

@@ -33,6 +33,7 @@ class Reading(NamedTuple):
     grammatemes: Ranked
     casings: Ranked
     is_verbatim: bool = False
+    is_term: bool = False  # so that its words stay together
 
 
 class Draft(NamedTuple):
@@ -45,18 +46,7 @@ class Draft(NamedTuple):
         forest = Forest(trees)
         return cls(
             forest,
-            [
-                [
-                    Reading(
-                        n.given or lexeme_of(n),
-                        0,
-                        [(n.grammatemes, 0)],
-                        [(n.casing, 0)],
-                        bool(n.given),
-                    )
-                ]
-                for n in forest.nodes
-            ],
+            [[_only_reading(node)] for node in forest.nodes],
             [
                 {
                     role: [(value, 0)]
@@ -66,6 +56,11 @@ class Draft(NamedTuple):
                 for node in forest.nodes
             ],
         )
+
+
+def _only_reading(node: Node) -> Reading:
+    described: tuple[Ranked, Ranked] = [(node.grammatemes, 0)], [(node.casing, 0)]
+    return Reading(node.given or lexeme_of(node), 0, *described, bool(node.given), is_term=True)
 
 
 def lexeme(lemma: str, lead: str, trail: str) -> str:

@@ -170,6 +170,8 @@ def _word_options(
                     (cased(word, casing), lead, trail, particle),
                     base + weights.casing * more,
                 )
+                if reading.is_term:
+                    key = " ".join(filter(None, [lead, key[0], trail])), "", "", particle
                 scores[key] = max(score, scores.get(key, score))
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:_OPTIONS]
     groups = {tied: at for at, tied in enumerate(dict.fromkeys(key[1:] for key in best), 1)}

@@ -1,6 +1,7 @@
 """Choosing a word's form from its grammatemes and from the words that it agrees with."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,9 @@ _AGREEMENT = [
     "word.grammatemes auxiliary auxiliaries infinitive",
     "word.grammatemes marker relation",
     "word.grammatemes article",
+    "word.role Number",
     "word.role gender Number",
+    "word.role relation head.Number",
     "word.role lemma Number",
     "word.role suffix Number",
     "word.role relation head.gender head.Number",
@@ -74,7 +77,7 @@ class Inflection(NamedTuple):
 
 
 def _columns(forest: Forest, morphology: Morphology, words: Sequence[tuple]) -> Columns:
-    genders = (morphology.genders.get(node.lemma, "") for node in forest.nodes)
+    genders = map(cache(morphology.gender), forest.values("lemma"))
     forest.set_column("gender", hashed(genders))
     own = {name: hashed(word[at] for word in words) for at, name in enumerate(Wanted._fields) if at}
     own["suffix"] = hashed(word[2][-3:] for word in words)

@@ -48,7 +48,7 @@ class Morphology(NamedTuple):
     seen: dict[str, dict[str, dict[str, int]]]  # by lemma, grammatemes and form
     listed: dict[str, str]  # a word list's forms of those lemmas, with spaces between them
     edits: dict[str, list[tuple[Edit, float]]]  # by grammatemes and ending
-    genders: dict[str, str]
+    genders: dict[str, str]  # by lemma, and by a space and the ending of nouns
 
     @classmethod
     def learn(cls, nodes: list[Node], lemmas: Mapping[str, str]) -> Morphology:
@@ -66,7 +66,6 @@ class Morphology(NamedTuple):
         for form, lemma in lemmas.items():
             if (plain := lemma.replace("_", "")) in seen:
                 listed[plain].append(form)
-        genders = Counter((node.lemma, node.agreement) for node in nodes if node.agreement)
         return cls(
             {lemma: dict(each) for lemma, each in seen.items()},
             {lemma: " ".join(forms) for lemma, forms in listed.items()},
@@ -75,8 +74,14 @@ class Morphology(NamedTuple):
                 for key, each in edits.items()
                 if each.total() > 2
             },
-            dict(pair for pair, _ in reversed(genders.most_common())),
+            _genders(nodes),
         )
+
+    def gender(self, lemma: str) -> str:
+        """An unseen word has that of the nouns which end most like it."""
+        if lemma in self.genders:
+            return self.genders[lemma]
+        return next(filter(None, (self.genders.get(f" {end}") for end in _endings(lemma))), "")
 
     def forms(self, lemma: str, grammatemes: str) -> list[Form]:
         paradigm = self.seen.get(lemma, {})
@@ -107,6 +112,14 @@ class Morphology(NamedTuple):
                     shares[new_start + stem + new_end] += weight * share
             weight *= 0.4 if edits else 1
         return shares
+
+
+def _genders(nodes: list[Node]) -> dict[str, str]:
+    tagged = [node for node in nodes if node.agreement]
+    counts = Counter((node.lemma, node.agreement) for node in tagged)
+    nouns = dict.fromkeys((node.lemma, node.agreement) for node in tagged if node.word_class == "n")
+    counts.update((f" {ending}", gender) for lemma, gender in nouns for ending in _endings(lemma))
+    return dict(pair for pair, _ in reversed(counts.most_common()))
 
 
 def _endings(lemma: str) -> list[str]:

@@ -1,7 +1,7 @@
 """From source trees to drafts of their translations (Oele, 2018, 3.2.2)."""
 
-from collections.abc import Callable, Mapping, Sequence
-from itertools import islice, pairwise
+from collections.abc import Callable, Container, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -70,16 +70,18 @@ class Transfer(NamedTuple):
     ) -> Draft:
         speakers = speaking_subjects(source)
         silent = dict.fromkeys(speakers if language.drops_subjects else (), "")
-        lexemes, markers = self._lexemes_and_markers(
-            source, weights, lambda *best: {**override(*best), **silent}
-        )
+        lexemes, markers = self._candidates(source, weights)
+        terms = {**override(_best(lexemes), _best(markers)), **silent}
+        for at, chosen in terms.items():
+            lexemes[at] = [(chosen, 0)]
+        lexemes, markers = self._in_context(source, lexemes, markers, weights)
         nodes = [Node("", n.relation, n.head, origin=n, given=n.given) for n in source.nodes]
         trees = [nodes[start:end] for start, end in pairwise(source.offsets.tolist())]
         folded: list[dict[str, Ranked]] = [{} for _ in nodes]
         for node, each in zip(nodes, lexemes, strict=True):
             set_lexeme(node, each[0][0])
         _fold(nodes, folded, MARKER, markers)
-        readings = self._readings(source, Forest(trees), lexemes)
+        readings = self._readings(source, Forest(trees), lexemes, terms)
         for node, (best, *_) in zip(nodes, readings, strict=True):
             if node.lemma:
                 node.grammatemes, node.casing = best.grammatemes[0][0], best.casings[0][0]
@@ -92,10 +94,8 @@ class Transfer(NamedTuple):
             carry_person(source.nodes[at], draft, source.heads[at])
         return draft
 
-    def _lexemes_and_markers(
-        self, source: Forest, weights: Weights, override: Override
-    ) -> tuple[list[Ranked], list[Ranked]]:
-        """Score each by the best whole tree that has it."""
+    def _candidates(self, source: Forest, weights: Weights) -> tuple[list[Ranked], list[Ranked]]:
+        """Return each node's lexemes and markers."""
         columns, forms = source.at(np.arange(len(source))), source.values("form")
         lexemes = self.choosers[LEXEME].choose(columns, forms).best(_LEXEMES, _FLOOR, weights.lemma)
         markers = self.choosers[MARKER].choose(columns).best(_MARKERS, _FLOOR, weights.marker)
@@ -109,8 +109,12 @@ class Transfer(NamedTuple):
                 ]
             if node.given or source.nodes[source.heads[at]].given:
                 markers[at] = [each for each in markers[at] if JOINT not in each[0]] or [("", 0)]
-        for at, chosen in override(_best(lexemes), _best(markers)).items():
-            lexemes[at] = [(chosen, 0)]
+        return lexemes, markers
+
+    def _in_context(
+        self, source: Forest, lexemes: list[Ranked], markers: list[Ranked], weights: Weights
+    ) -> tuple[list[Ranked], list[Ranked]]:
+        """Score each candidate by the best whole tree that has it."""
         lemmas = States.of([[(parts_of(each)[0], score) for each, score in own] for own in lexemes])
         formemes = States.of(markers)
         of_lemma, of_marker = self.tree_model.transitions(source, lemmas, formemes)
@@ -119,7 +123,7 @@ class Transfer(NamedTuple):
         return _rescored(lexemes, best.max(axis=2)), _rescored(markers, best.max(axis=1))
 
     def _readings(
-        self, source: Forest, target: Forest, lexemes: list[Ranked]
+        self, source: Forest, target: Forest, lexemes: list[Ranked], terms: Container[int]
     ) -> list[list[Reading]]:
         rows = np.repeat(np.arange(len(source)), list(map(len, lexemes)))
         lemmas = [parts_of(each)[0] for own in lexemes for each, _ in own]
@@ -129,17 +133,15 @@ class Transfer(NamedTuple):
             self.choosers[CASING].choose(columns).best(2, 5 * _FLOOR),
             strict=True,
         )
-        return [
-            [
-                Reading(
-                    each, score, grammatemes, [("", 0)] if node.given else casings, bool(node.given)
-                )
-                for (each, score), (grammatemes, casings) in zip(
-                    own, islice(described, len(own)), strict=True
-                )
-            ]
-            for node, own in zip(source.nodes, lexemes, strict=True)
-        ]
+        readings: list[list[Reading]] = [[] for _ in lexemes]
+        flat = (each for own in lexemes for each in own)
+        for at, (each, score), (grammatemes, casings) in zip(
+            rows.tolist(), flat, described, strict=True
+        ):
+            is_given = bool(source.nodes[at].given)
+            casings = [("", 0)] if is_given else casings
+            readings[at].append(Reading(each, score, grammatemes, casings, is_given, at in terms))
+        return readings
 
 
 def _columns(source: Forest, target: Forest, rows: Array, lemmas: Sequence[str] = ()) -> Columns:

@@ -1,9 +1,10 @@
 """Finding terms in a sentence, and marking them up for the decoder."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from hybrid.core.sentences import split_words
-from hybrid.formats.markup import offered
+from hybrid.formats.markup import map_free_runs, offered, words_outside_tags
 from hybrid.linguistics.inflection import Term
 from hybrid.plugins.glossary.entries import Entries, capitalized
 
@@ -24,19 +25,22 @@ class Matcher:
 
     def mark_up(self, prepared: str, tokens: str) -> str:
         """Wrap the leftmost longest terms. `tokens` are the same words as the user cased them."""
-        words, typed = split_words(prepared), [w.partition("|")[0] for w in split_words(tokens)]
-        if "<" in prepared or len(words) != len(typed):  # the user's own markup decides
-            return prepared
-        marked, at = [], 0
-        while at < len(words):
-            length, translations = self._match(typed, at)
+        typed = [word.partition("|")[0] for word in split_words(tokens)]
+        if "<" in tokens or len(words_outside_tags(prepared)) != len(typed):
+            return prepared  # the user's own markup decides
+        return map_free_runs(prepared, lambda words, start: self._marked(words, start, typed))
+
+    def _marked(self, words: list[str], start: int, typed: list[str]) -> Iterator[str]:
+        at, within = start, typed[: start + len(words)]
+        while at < len(within):
+            length, translations = self._match(within, at)
+            span = words[at - start : at - start + length]
             is_opening = length == 1 and (at == 0 or typed[at - 1] in _STARTS_SENTENCE)
-            if self._doubts_openings and is_opening and words[at].islower():
-                translations = self._entries.get((words[at].partition("|")[0],), {})
+            if self._doubts_openings and is_opening and span[0].islower():
+                translations = self._entries.get((span[0].partition("|")[0],), {})
             chances = {" ".join(each): chance for each, chance in translations.items()}
-            marked.append(offered("term", " ".join(words[at : at + length]), chances))
+            yield offered("term", " ".join(span), chances)
             at += length
-        return " ".join(marked)
 
     def _match(self, words: list[str], at: int) -> tuple[int, dict[Term, float]]:
         for length in self._lengths.get(words[at].lower(), ()):

@@ -40,5 +40,7 @@ def learn_transfer(
     lowered = set(words_to_lower(target))
     target = [each._replace(words=with_usual_casing(each.words, lowered)) for each in target]
     model, text = learn(languages, [source, target], found, job.threads)
-    image = build_probing(estimate(Sentences.encode(text).map_words(escape), _ORDER))
+    image = build_probing(
+        estimate(Sentences.encode(text).map_words(escape), _ORDER, "the target text")
+    )
     write_archive(job.out / LEARNED, Learned(model, image.data, sorted(lowered)))
