@@ -44,15 +44,15 @@ def generation(data: Path, /, *, work: Path) -> None:
 
 
 @app.command
-def choice(*, work: Path) -> None:
-    """Each method of lexical choice on the helpdesk set: in translation, and in a round trip."""
+def choice(test: Path, /, *, work: Path) -> None:
+    """Each method of lexical choice on a test corpus: in translation, and in a round trip."""
     for method in METHODS:
         scores = []
         for words in "all", "unknown":
             options = {"lexical_choice": method, "lexical_choice_for": words}
             system = hybrid.load_transfer(work / "out/systems/transfer", **options)
             sources, references = (
-                read_lines(work / f"test.{c}") for c in (system.source, system.target)
+                read_lines(Path(f"{test}.{c}")) for c in (system.source, system.target)
             )
             scores.append(f"{words} words {_bleu(system.translate(sources), references)}")
         print(

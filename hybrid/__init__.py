@@ -26,6 +26,7 @@ lazy from hybrid.evaluation.suites.checking import read_suite, run_suite
 lazy from hybrid.experiment.alignment import align
 lazy from hybrid.experiment.factoring import write_factors
 lazy from hybrid.experiment.running import run
+lazy from hybrid.experiment.starting import init
 lazy from hybrid.experiment.training import train, train_transfer
 lazy from hybrid.linguistics.resources.getting import get_resources, list_resources
 lazy from hybrid.linguistics.roles.files import label_roles, score_roles, train_roles
@@ -36,6 +37,7 @@ lazy from hybrid.plugins.sketches.table import sketch_table
 lazy from hybrid.plugins.transfer.system import TransferSystem, load_transfer
 lazy from hybrid.system.adding import add_table
 lazy from hybrid.system.annotating import annotate
+lazy from hybrid.system.catalogues import translate_file
 lazy from hybrid.system.disambiguating import score_senses, tag_senses, wsd
 lazy from hybrid.system.explaining import explain
 lazy from hybrid.system.preparation import prepare
@@ -85,6 +87,7 @@ __all__ = [
     "filter_table",
     "flatten_phrases",
     "get_resources",
+    "init",
     "label_roles",
     "linomat_rules",
     "list_resources",
@@ -118,6 +121,7 @@ __all__ = [
     "train_transfer",
     "train_tree_aligner",
     "translate",
+    "translate_file",
     "tree_input",
     "tune",
     "unpack_rules",

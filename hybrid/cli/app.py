@@ -21,6 +21,7 @@ from hybrid.cli import (
     export,
     factors,
     human,
+    init,
     lm,
     prepare,
     resources,
@@ -38,6 +39,7 @@ from hybrid.cli import (
     tune,
     wsd,
 )
+from hybrid.cli.interrupts import stop_promptly
 from hybrid.core.errors import HybridError
 from hybrid.core.version import __version__
 
@@ -49,6 +51,7 @@ app = App(
     default_parameter=Parameter(negative=()),
 )
 app.command(run.run, sort_key=0)  # the main job comes first; the others follow by name
+app.command(init.init)
 app.command(add_table.add_table)
 app.command(align.align)
 app.command(annotate.annotate)
@@ -87,6 +90,8 @@ class _StandardError(logging.Handler):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:  # else a program of someone else's is calling
+        stop_promptly()
     log = logging.getLogger("hybrid")
     log.handlers, log.propagate = [_StandardError()], False
     log.setLevel(logging.INFO)
@@ -105,6 +110,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 128 + signal.SIGPIPE
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        return _fail("out of memory; give it more, or less input")
     except KeyboardInterrupt:
         return _fail("interrupted", status=128 + signal.SIGINT)
     return status or 0
@@ -112,6 +119,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def moses_main() -> int:
     """`hybrid-moses`: the decoder as the one executable that mert-moses.pl needs."""
+    stop_promptly()
     return main(["decode", *sys.argv[1:]])
 
 

@@ -65,7 +65,8 @@ def train(
     Parameters
     ----------
     corpus
-        A stem: data/train means data/train.en and data/train.nl, compressed or not.
+        A stem: data/train means data/train.en and data/train.nl, compressed or not. Or one TMX,
+        XLIFF, PO, MO, TSV or CSV file.
     output
         Folder for the model.
     dev

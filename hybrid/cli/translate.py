@@ -1,14 +1,16 @@
 """`hybrid translate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 import hybrid
 from hybrid.cli import options
+from hybrid.core.errors import InputError
 lazy from hybrid.cli.streams import check_output, open_output, read_input, read_whole
 lazy from hybrid.formats.conllu import conllu_beside
+lazy from hybrid.formats.localisation.messages import kind_of
 lazy from hybrid.formats.text import encode_lines, read_lines, require_same_length
 
 
@@ -29,7 +31,7 @@ def translate(
     encoding: options.Encoding = "utf-8",
     threads: options.Threads = None,
 ) -> None:
-    """Translate ordinary text, line by line.
+    """Translate ordinary text line by line, or fill a PO or XLIFF file.
 
     Parameters
     ----------
@@ -43,19 +45,27 @@ def translate(
         Another system's translations of the input. Like those of --second-system, they become a
         second phrase table.
     """
-    blocks = read_input(input, encoding)
     others = [(path, read_lines(path, encoding)) for path in second_translations or []]
+    keys: dict[str, Any] = {
+        "source": source,
+        "target": target,
+        "timeout": timeout,
+        "glossary": glossary,
+    }
+    keys |= {"moses": moses, "threads": threads, "second_system": second_system or []}
     check_output(output, input, glossary, *(path for path, _ in others))
-    translator = hybrid.load(
-        model,
-        source=source,
-        target=target,
-        second_system=[*(second_system or []), *(lambda _, own=lines: own for _, lines in others)],
-        timeout=timeout,
-        glossary=glossary,
-        moses=moses,
-        threads=threads,
-    )
+    if input and kind_of(input) not in ("", "sheet"):
+        if others or tokenized:
+            raise InputError(
+                f"{input}: has messages, not lines; omit --tokenized and --second-translations"
+            )
+        content = hybrid.translate_file(model, input, **keys)
+        with open_output(output) as stream:
+            stream.write(content)
+        return
+    blocks = read_input(input, encoding)
+    keys["second_system"] += [lambda _, own=lines: own for _, lines in others]
+    translator = hybrid.load(model, **keys)
     if (input and conllu_beside(input)) or not translator.is_interactive:
         whole = read_whole(input, encoding)
         for path, lines in others:

@@ -1,10 +1,12 @@
 """Outputs that appear whole or not at all."""
 
+import atexit
+import errno
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 
 from hybrid.core.errors import InputError
@@ -49,11 +51,9 @@ def atomic_file(path: Path) -> Iterator[Path]:
         yield path
         return
     scratch = scratch_beside(path.resolve())
-    try:
+    with _tidying(path, lambda: scratch.unlink(missing_ok=True)):
         yield scratch
         scratch.replace(path.resolve())
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -61,14 +61,43 @@ def atomic_folder(path: Path) -> Iterator[Path]:
     """Yield an empty folder, which replaces the folder `path` if the block succeeds."""
     path = path.resolve()
     scratch, retired = scratch_beside(path), scratch_beside(path)
-    scratch.mkdir(parents=True)
-    try:
-        yield scratch
-        if path.exists():
-            path.rename(retired)
-        scratch.rename(path)
-    finally:
+
+    def tidy() -> None:
         if retired.exists() and not path.exists():
             retired.rename(path)
         shutil.rmtree(scratch, ignore_errors=True)
         shutil.rmtree(retired, ignore_errors=True)
+
+    with _tidying(path, tidy):
+        scratch.mkdir(parents=True)
+        yield scratch
+        if path.exists():
+            path.rename(retired)
+        scratch.rename(path)
+
+
+@contextmanager
+def _tidying(path: Path, tidy: Callable[[], None]) -> Iterator[None]:
+    """Tidy up when the block ends, or when the program is made to end inside it."""
+    atexit.register(tidy)
+    try:
+        with writing_in(path.parent):
+            yield
+    finally:
+        tidy()
+        atexit.unregister(tidy)
+
+
+@contextmanager
+def writing_in(folder: Path) -> Iterator[None]:
+    """The system does not say which disk is full."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        parts = takewhile(lambda part: not part.startswith(SCRATCH_PREFIX), folder.absolute().parts)
+        raise InputError(
+            f"{Path(*parts)}: no room to write there ({error.strerror}); free some space, or "
+            "use another folder"
+        ) from None

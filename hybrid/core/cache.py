@@ -1,6 +1,6 @@
 """Compiled copies of files: named arrays, keyed by content and mapped into memory."""
 
-import shutil
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,10 +13,9 @@ from filelock import FileLock
 from hybrid.core.arrays import Array
 from hybrid.core.atomic import atomic_folder
 from hybrid.core.fingerprint import code_fingerprint, file_fingerprint, fingerprint
-from hybrid.core.home import home
+from hybrid.core.home import home, note_use, trim_caches
 
-SIZE_LIMIT = 8 << 30  # bytes; past it, the copies used longest ago are deleted
-_INDEX = "arrays.txt"
+_CHECKSUMS = "checksums.json"
 _transient: set[Path] = set()
 
 
@@ -50,36 +49,52 @@ def cached(
     build: Callable[..., Mapping[str, Array]], key: object, *arguments: Any, **means: Any
 ) -> dict[str, Array]:
     """Return `build(*arguments)` as read-only mapped arrays. `key` stands for the arguments."""
-    code = code_fingerprint(build.__module__)
-    folder = home() / "compiled" / fingerprint(code, build.__name__, key)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        with suppress(OSError, ValueError, EOFError):  # absent or damaged: compile it again
-            return _open(folder)
-        arrays = dict(build(*arguments, **means))
-        with atomic_folder(folder) as scratch:
-            for name, array in arrays.items():
-                np.save(scratch / f"{name}.npy", array)
-            (scratch / _INDEX).write_text(" ".join(arrays), "utf-8")
-        _evict(keep=folder)
-        return _open(folder)
+
+    def save(folder: Path) -> None:
+        for name, array in build(*arguments, **means).items():
+            np.save(folder / f"{name}.npy", array)
+
+    folder = _filled(build, key, save)
+    files = (folder / name for name in _checksums(folder))
+    return {file.stem: np.asarray(np.load(file, mmap_mode="r")) for file in files}
 
 
-def _open(folder: Path) -> dict[str, Array]:
-    names = (folder / _INDEX).read_text("utf-8").split()
-    arrays = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in names}
-    (folder / _INDEX).touch()
-    return arrays
+def cached_folder(write: Callable[..., None], key: object, *arguments: Any) -> Path:
+    """Return a folder that `write(folder, *arguments)` has filled. `key` stands for the arguments."""
+    return _filled(write, key, lambda folder: write(folder, *arguments))
 
 
-def _evict(keep: Path) -> None:
-    with suppress(FileNotFoundError):  # another process is evicting too
-        indexes = keep.parent.glob(f"[!.]*/{_INDEX}")
-        total = 0
-        for index in sorted(indexes, key=lambda file: -file.stat().st_mtime):
-            total += sum(file.stat().st_size for file in index.parent.iterdir())
-            if total > SIZE_LIMIT and index.parent != keep:
-                shutil.rmtree(index.parent)
+def _filled(maker: Callable, key: object, fill: Callable[[Path], None]) -> Path:
+    """Kernels trust what they read, so every byte is checked first."""
+    folder = (
+        home() / "compiled" / fingerprint(code_fingerprint(maker.__module__), maker.__name__, key)
+    )
+    if not _is_whole(folder):
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if not _is_whole(folder):  # else another process has just filled it
+                with atomic_folder(folder) as scratch:
+                    fill(scratch)
+                    sums = {file.name: file_fingerprint(file) for file in scratch.iterdir()}
+                    (scratch / _CHECKSUMS).write_text(json.dumps([sums, fingerprint(sums)]))
+                trim_caches(keep=folder)
+    note_use(folder)
+    return folder
+
+
+def _checksums(folder: Path) -> dict[str, str]:
+    sums, own = json.loads((folder / _CHECKSUMS).read_bytes())
+    if fingerprint(sums) != own:
+        raise ValueError(folder)
+    return sums
+
+
+def _is_whole(folder: Path) -> bool:
+    with suppress(OSError, ValueError, TypeError):
+        return all(
+            file_fingerprint(folder / name) == own for name, own in _checksums(folder).items()
+        )
+    return False
 
 
 def pack_lines(lines: Iterable[str]) -> Array:

@@ -15,6 +15,7 @@ from numba.extending import register_jitable
 
 from hybrid.core.fingerprint import code_fingerprint, fingerprint
 from hybrid.core.home import home
+from hybrid.core.kernel_cache import KernelCache
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _kernels: set[object] = set()
@@ -27,12 +28,8 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     version = fingerprint(
         code_fingerprint(function.__module__), numba.__version__, numba.config.BOUNDSCHECK
     )
-    users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(home() / "kernels" / version)
-    try:
-        compiled = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    compiled._cache = KernelCache(home() / "kernels" / version, function.__name__)
     _kernels.add(compiled)
     return compiled
 

@@ -77,6 +77,11 @@ class Notes:
 
     order: Sequence[int] = ()  # if they moved tokens: where each of the decoder's stood before
     rules: list[FiredRule] = field(default_factory=list)
+    # The placeholders and addresses, by the names that a translation has for them until the end.
+    hidden: Mapping[str, str] = field(default_factory=dict)
+
+    def shown(self, words: Iterable[str]) -> list[str]:
+        return [self.hidden.get(word, word).replace(" ", "\N{OPEN BOX}") or "·" for word in words]
 
 
 class Request(NamedTuple):
@@ -139,7 +144,7 @@ class Plugin:
         return lists
 
     def revise(self, request: Request, translations: list[Translation]) -> list[Translation]:
-        """Change the words of the chosen translations, which still have their phrases and links."""
+        """Change the words of the chosen translations, and keep their links true."""
         return translations
 
     def post_edit(self, request: Request, translations: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """What the decoder returns."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 
@@ -16,7 +17,9 @@ class Phrase(NamedTuple):
 
     source: range
     target: range
-    origin: str  # the name of the table that supplied it, "xml" or "unknown"
+    origin: (
+        str  # the name of the table that supplied it, "xml" or "unknown"; empty if none is known
+    )
     links: tuple[tuple[int, int], ...]  # (source, target)
     entries: tuple[TableEntry, ...] = ()  # one from each phrase table of its path
     # In a chart derivation it is a rule. Its spans take in its gaps, whose rules follow it.
@@ -38,6 +41,11 @@ class Translation:
     @property
     def links(self) -> list[tuple[int, int]]:
         return [link for phrase in self.phrases for link in phrase.links]
+
+    def with_links(self, links: Iterable[tuple[int, int]], source_length: int) -> Translation:
+        """Return it as one phrase, for when only its word links are known."""
+        whole = Phrase(range(source_length), range(len(self.words)), "", tuple(links))
+        return replace(self, phrases=(whole,))
 
 
 class FiredRule(NamedTuple):

@@ -59,7 +59,7 @@ def translate(
         translator = Translator(folder, job.threads, moses)
         with translator.search(given, tokenized, phrases=True) as search:
             best = [each[0] for each in search.lists]
-            write_lines(job.out / OUTPUT, translator.finish(search.request, best))
+            write_lines(job.out / OUTPUT, translator.finish(search, best))
         write_json(job.out / TRACE, trace(folder.ini, search.request, best), indent=None)
 
 

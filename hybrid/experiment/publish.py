@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hybrid.core.atomic import SCRATCH_PREFIX, atomic_folder, keep_copy
+from hybrid.core.atomic import SCRATCH_PREFIX, atomic_folder, keep_copy, writing_in
 from hybrid.core.errors import InputError
 from hybrid.core.fingerprint import file_fingerprint
 from hybrid.core.step import File
@@ -49,7 +49,7 @@ def publish(files: Mapping[str, File], executor: Executor, folder: Path) -> None
         name: file_fingerprint(path) for name, path in files_in(folder).items() if name in concerned
     }
     changed = {name: file for name, file in files.items() if present.get(name) != hashes[name]}
-    with TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as staging:
+    with writing_in(folder), TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as staging:
         _copy(changed, executor, Path(staging))
         for name, content in present.items():
             if content not in (hashes.get(name), published.get(name)):

@@ -21,10 +21,13 @@ def trace(ini: MosesIni, request: Request, translations: list[Translation]) -> d
     """Return the use of each table and rule, and each line's words, links and derivation."""
     files = {line.name: f"{line.name} ({line.arguments.get('path')})" for line in ini.features()}
     origins = Counter(phrase.origin for each in translations for phrase in each.phrases)
-    sources, targets = (
-        list(map(html.unescape, surface_of(each)))
-        for each in (request.tokens, [one.text for one in translations])
-    )
+    sources = list(map(html.unescape, surface_of(request.tokens)))
+    targets = [
+        " ".join(notes.shown(map(html.unescape, split_words(line))))
+        for line, notes in zip(
+            surface_of([one.text for one in translations]), request.notes, strict=True
+        )
+    ]
     given = list(map(words_outside_tags, request.prepared))
 
     def drawing(at: int, translation: Translation) -> list[Any] | None:
@@ -51,7 +54,7 @@ def trace(ini: MosesIni, request: Request, translations: list[Translation]) -> d
         + [times, rule.frequency]
         for rule, times in rules_used(ini, given, translations, request.notes)[:_MOST_RULES]
     ]
-    usage = {(files | _ORIGINS)[name]: count for name, count in origins.most_common()}
+    usage = {(files | _ORIGINS)[name]: count for name, count in origins.most_common() if name}
     return {"usage": usage, "links": lines, "rules": rules}
 
 

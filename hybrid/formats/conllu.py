@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -145,13 +145,6 @@ def format_conllu(sentences: Iterable[Sentence], texts: Iterable[str]) -> Iterat
 def letters_of(text: str) -> str:
     """Return what two tokenisations of a text have in common."""
     return "".join(unicodedata.normalize("NFC", text.translate(_UNWRITTEN)).split())
-
-
-def spans_in(line: str, tokens: Iterable[str]) -> list[tuple[int, int]]:
-    """Return where each token starts and ends in the normalised line that they spell."""
-    letters = [at for at, letter in enumerate(line) if not letter.isspace()]
-    ends = accumulate((len("".join(token.split())) for token in tokens), initial=0)
-    return [(letters[first], letters[last - 1] + 1) for first, last in pairwise(ends)]
 
 
 def parses_of(path: Path, lines: Sequence[str], name: str) -> list[Sentence]:

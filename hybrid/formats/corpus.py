@@ -1,4 +1,4 @@
-"""Parallel corpora: a stem and two language suffixes, compressed or not."""
+"""Parallel corpora: a stem and two language suffixes, or one bilingual file. Any may be compressed."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,9 @@ from pathlib import Path
 
 from hybrid.core.errors import InputError
 from hybrid.formats.conllu import conllu_beside
-from hybrid.formats.text import COMPRESSIONS, UTF8, read_lines, require_same_length
+from hybrid.formats.localisation.corpora import split_corpus
+from hybrid.formats.localisation.messages import kind_of
+from hybrid.formats.text import COMPRESSIONS, UTF8, read_lines, require_file, require_same_length
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class CorpusFiles:
     def find(cls, stem: Path, source: str, target: str, encoding: str = UTF8) -> CorpusFiles:
         if source == target:
             raise InputError(f"source and target are both '{source}'; give two different suffixes")
+        if kind_of(stem) and not Path(f"{stem}.{source}").exists():
+            return cls(*split_corpus(require_file(stem), (source, target), encoding), encoding)
         sides = _find_side(stem, source), _find_side(stem, target)
         return cls(*sides, encoding, tuple(map(conllu_beside, sides)))
 
@@ -49,5 +53,6 @@ def _find_side(stem: Path, language: str) -> Path:
             return path
     raise InputError(
         f"{candidates[0]}: no such file, compressed or not; "
-        "name a corpus by its stem, without the language suffix"
+        "name a corpus by its stem, without the language suffix, or as one TMX, XLIFF, PO, MO, "
+        "TSV or CSV file"
     )

@@ -6,11 +6,10 @@ from xml.etree import ElementTree
 
 from hybrid.core.errors import InputError
 from hybrid.formats.languages import base_language
-from hybrid.formats.spreadsheet import read_rows
+from hybrid.formats.spreadsheet import PAIR_HEADINGS, read_rows
 from hybrid.formats.xml_file import read_xml
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-_HEADINGS = ("source", "target"), ("src", "tgt"), ("term", "translation")
 _WITHDRAWN = ("deprecated", "superseded", "notrecommended", "forbidden")
 
 
@@ -42,7 +41,7 @@ def _read_rows(path: Path, languages: tuple[str, str], encoding: str) -> list[tu
 
 def _named_columns(row: list[str], languages: tuple[str, str]) -> tuple[int, int] | None:
     cells = [base_language(cell).removesuffix(" term") for cell in row]
-    for first, second in languages, *_HEADINGS:
+    for first, second in languages, *PAIR_HEADINGS:
         if first in cells and second in cells and first != second:
             return cells.index(first), cells.index(second)
     return None

@@ -118,6 +118,45 @@ def map_free_runs(line: str, mark_up: Callable[[list[str], int], Iterable[str]])
     return " ".join(parts)
 
 
+def rewritten(
+    line: str, replacements: Mapping[int, str], cuts: Iterable[int]
+) -> tuple[list[str], list[list[int]]]:
+    """Replace or remove words, and cut the line before others, or after the tag around them.
+
+    A tag around a replaced word goes. Return the pieces, and where each one's words were.
+    """
+    items: list[tuple[str, int]] = []  # a word with its position, or a tag with -1
+    opened: list[int] = []
+    dropped: set[int] = set()
+    at = count = 0
+    for tag in [*_TAG.finditer(line), None]:
+        for word in split_words(line[at : tag.start() if tag else None]):
+            items.append((replacements.get(count, word), count))
+            dropped.update(opened if count in replacements else ())
+            count += 1
+        if tag:
+            if tag[1] and opened and opened.pop() in dropped:
+                dropped.add(len(items))
+            opened += [len(items)] * (not tag[1] and not tag[3].endswith("/"))
+            items.append((tag[0], -1))
+            at = tag.end()
+    pieces: list[list[str]] = [[]]
+    positions: list[list[int]] = [[]]
+    waiting, depth, count = sorted(cuts, reverse=True), 0, 0
+    for number, (text, position) in enumerate(items):
+        if waiting and waiting[-1] <= count and not depth:
+            while waiting and waiting[-1] <= count:
+                waiting.pop()
+            pieces.append([])
+            positions.append([])
+        count += position >= 0
+        if text and number not in dropped:
+            pieces[-1].append(text)
+            positions[-1] += [position] * (position >= 0)
+            depth += 0 if position >= 0 or text.endswith("/>") else -1 if text[1] == "/" else 1
+    return list(map(" ".join, pieces)), positions
+
+
 def offered(name: str, words: str, chances: Mapping[str, float]) -> str:
     """Wrap words in a tag that offers translations, if there are any."""
     ranked = sorted(chances, key=lambda each: -chances[each])

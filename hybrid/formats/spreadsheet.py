@@ -2,13 +2,18 @@
 
 import csv
 import re
+from collections import Counter
+from itertools import islice
 from pathlib import Path
 
 from hybrid.core.errors import InputError
 from hybrid.formats.text import read_records
 
 Row = tuple[int, list[str]]  # its line, and its cells
+PAIR_HEADINGS = ("source", "target"), ("src", "tgt"), ("term", "translation"), ("msgid", "msgstr")
 
+_DECLARED = re.compile(r"sep=(.)")  # a first line that Excel reads, and some programs write
+_SAMPLE = 20  # lines that show the separator
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
@@ -28,14 +33,26 @@ def read_cells(path: Path, encoding: str) -> list[Row]:
 
 
 def _csv_rows(lines: list[str], path: Path) -> list[Row]:
-    first = next(filter(str.strip, lines), "")
-    separator = max(",;\t", key=first.count)  # much of Europe saves CSV with semicolons
+    declared = _DECLARED.fullmatch(lines[0]) if lines else None
+    lines = ["", *lines[1:]] if declared else lines
+    separator = declared[1] if declared else _separator(lines)
     ended = (f"{line}\n" for line in lines)
     reader = csv.reader(ended, delimiter=separator, strict=True, skipinitialspace=True)
     try:
         return [(reader.line_num, row) for row in reader]
     except csv.Error as error:
         raise InputError(f"{path}:{reader.line_num}: {error}; check the quotation marks") from None
+
+
+def _separator(lines: list[str]) -> str:
+    """Much of Europe saves CSV with semicolons. The text itself has commas, but not in each row."""
+    unquoted = _QUOTED.sub("", "\n".join(islice(filter(str.strip, lines), _SAMPLE))).split("\n")
+
+    def regularity(mark: str) -> tuple[int, int]:
+        counts = Counter(filter(None, (line.count(mark) for line in unquoted)))
+        return max(counts.values(), default=0), unquoted[0].count(mark)
+
+    return max("\t;,", key=regularity)
 
 
 def _tsv_rows(lines: list[str]) -> list[Row]:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -16,6 +17,10 @@ from hybrid.core.errors import HybridError, InputError
 UTF8 = "utf-8"
 COMPRESSIONS = ("", ".gz", ".xz", ".bz2", ".zst")
 _BLOCK_BYTES = 1 << 20
+# To Moses a no-break space is a letter. It is a space only in a file with no other, or beside |||.
+_NO_BREAK = "\N{NO-BREAK SPACE}".encode()
+_ANY_NO_BREAK = re.compile(_NO_BREAK)
+_NO_BREAK_BETWEEN_FIELDS = re.compile(rb"\xc2\xa0(?:(?<=\|\|\|..)|(?=\|\|\|))")
 
 
 def without_compression(path: Path) -> Path:
@@ -111,8 +116,10 @@ def byte_blocks(path: Path, size: int = 4 << 20) -> Generator[bytes]:
     """Yield a UTF-8 model file in blocks of whole lines, each ending in LF, for a kernel."""
     with open_bytes(path) as stream:
         block = stream.read(size).removeprefix(codecs.BOM_UTF8)
+        separating = _ANY_NO_BREAK if b" " not in block else _NO_BREAK_BETWEEN_FIELDS
         while block:
             block += stream.readline()
+            block = separating.sub(b" ", block) if _NO_BREAK in block else block
             yield block if block.endswith(b"\n") else block + b"\n"
             block = stream.read(size)
 

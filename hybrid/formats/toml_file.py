@@ -1,5 +1,6 @@
 """TOML files."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -7,9 +8,16 @@ from typing import Any
 from hybrid.core.errors import InputError
 from hybrid.formats.text import read_lines
 
+# Text that was copied from a page has no-break spaces, which TOML allows only in strings.
+_QUOTED_OR_SPACE = re.compile(
+    r"""("{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+'|#[^\n]*+)|\xa0""", re.DOTALL
+)
+
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads("\n".join(read_lines(path)))
+        return tomllib.loads(
+            _QUOTED_OR_SPACE.sub(lambda found: found[1] or " ", "\n".join(read_lines(path)))
+        )
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: {error}; correct the TOML") from None

@@ -1,12 +1,11 @@
 """`hybrid explain`: why a system chose its translation of a sentence."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
 from hybrid.core.errors import InputError
-from hybrid.core.plugin import Notes
 from hybrid.core.translation import Phrase, Translation
 from hybrid.engine.decode.decoder import Decoder
 from hybrid.engine.decode.source import Input, read_line
@@ -90,14 +89,19 @@ def explain(
     with translator.search(given, tokenized, phrases=True) as search:
         decoder, (prepared,), ((best, *_),) = search.decoder, search.prepared.lines, search.lists
         assert isinstance(decoder, Decoder)
-        (found,) = decoder.lists(search.prepared, runners_up + 1, phrases=True)
+        (passage,) = search.passages
+        pieces = search.prepared._replace(lines=passage.pieces)
+        found = passage.joined(decoder.lists(pieces, runners_up + 1, phrases=True), runners_up + 1)
     words = read_line(decoder.model, search.prepared, 0).words
 
     def candidate(translation: Translation) -> Candidate:
-        request = search.request
-        if translation is not best:  # only the best's rules are shown
-            request = request._replace(notes=[Notes(request.notes[0].order)])
-        (text,) = translator.finish(request, [translation])
+        (notes,) = search.request.notes
+        # Only the best's rules are shown.
+        own = notes if translation is best else replace(notes, rules=[])
+        (text,) = translator.finish(
+            search._replace(request=search.request._replace(notes=[own])), [translation]
+        )
+        translation = replace(translation, words=tuple(notes.shown(translation.words)))
         choices = [
             _choice(decoder, words, translation, each)
             for each in without_glue(ini, translation.phrases)

@@ -16,6 +16,7 @@ from hybrid.formats.markup import with_padded_offers
 from hybrid.formats.text import as_lines
 from hybrid.plugins.registry import create_plugin, restore_plugin
 from hybrid.system.folder import DESCRIPTION, SOURCE, TARGET, ModelFolder
+from hybrid.system.passage import truecased
 
 Name = str | PathLike[str]
 
@@ -49,7 +50,10 @@ class Preparation:
         if not tokenized:
             self._folder.language(TARGET)  # missing, it would be noticed only after decoding
             tokens = self._tokens(given, SOURCE)
-            prepared = list(map(self._preparer(SOURCE).truecase, tokens))
+            truecase = self._preparer(SOURCE).truecase
+            prepared = [
+                truecased(*each, truecase) for each in zip(given.lines, tokens, strict=True)
+            ]
         request = Request(
             model=self._folder.home,
             ini=self._folder.ini.path,

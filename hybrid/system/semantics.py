@@ -8,8 +8,9 @@ from hybrid.core.errors import InputError
 from hybrid.core.threads import thread_count
 from hybrid.engine.decode.source import Input
 from hybrid.engine.prepare.tokenizer import normalize, tokenizer_for
-from hybrid.formats.conllu import Sentence, spans_in
+from hybrid.formats.conllu import Sentence
 from hybrid.formats.mrs import format_mrs
+from hybrid.formats.placeholders import TokenizedLine
 from hybrid.formats.text import as_lines
 from hybrid.plugins.annotation import analyse_tokens
 from hybrid.plugins.postedit.plugin import Postedit
@@ -48,7 +49,7 @@ def rmrs(
     ):
         words = list(token_tree(sentence, number, conllu).words)
         source = Semantics.of(line, Sentence(words), str(language))
-        bounds = spans_in(line, source.tokens)
+        bounds = TokenizedLine(line, source.tokens).bounds
         found += _formatted(
             source, line, [(bounds[s.start][0], bounds[s[-1]][1]) for s in source.spans]
         )
@@ -64,13 +65,13 @@ def _projected(given: Input, translator: Translator) -> list[str]:
     with translator.search(given, tokenized=False) as search:
         editors = list(plugin.editors(search.request, [each[0] for each in search.lists]))
     found = []
-    for source, editor in editors:
-        forms = [token.form for token in editor.tokens]
+    for (source, editor), notes in zip(editors, search.request.notes, strict=True):
+        forms = [notes.hidden.get(token.form, token.form) for token in editor.tokens]
         places = {token: at for at, token in enumerate(editor.tokens)}
         for each in source.predications:
             token = editor.anchors.get(each)
             each.anchor = [places[token]] if token else []
-        found += _formatted(source, " ".join(forms), spans_in(" ".join(forms), forms))
+        found += _formatted(source, " ".join(forms), TokenizedLine(" ".join(forms), forms).bounds)
     return found
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,7 +23,8 @@ from hybrid.formats.moses_ini import INI, MosesIni
 from hybrid.formats.text import as_lines
 from hybrid.plugins.registry import create_plugin
 from hybrid.plugins.transfer.files import CHOSEN
-from hybrid.system.folder import TARGET, ModelFolder
+from hybrid.system.folder import SOURCE, TARGET, ModelFolder
+from hybrid.system.passage import Passage, RawPassage
 from hybrid.system.preparation import Preparation, one_each
 lazy from hybrid.plugins.transfer.system import TransferSystem, load_transfer
 
@@ -36,6 +38,7 @@ class Search(NamedTuple):
     prepared: Input
     decoder: AnyDecoder
     lists: list[list[Translation]]
+    passages: list[Passage]
 
 
 class Translator:
@@ -59,6 +62,10 @@ class Translator:
     def is_interactive(self) -> bool:
         """Whether lines may as well be translated as they arrive, rather than all together."""
         return isinstance(self.decoder, Decoder) and not any(one.adapts for one in self._plugins)
+
+    @property
+    def languages(self) -> tuple[str, str]:
+        return self.folder.language(SOURCE), self.folder.language(TARGET)
 
     @cached_property
     def _detokenizer(self) -> Detokenizer:
@@ -84,8 +91,8 @@ class Translator:
     def translate_input(
         self, given: Input, tokenized: bool, plugins: Sequence[Plugin] = ()
     ) -> list[str]:
-        with self.search(given, tokenized, plugins) as (request, _, _, lists):
-            return self.finish(request, [each[0] for each in lists])
+        with self.search(given, tokenized, plugins) as search:
+            return self.finish(search, [each[0] for each in search.lists])
 
     @contextmanager
     def search(
@@ -96,22 +103,22 @@ class Translator:
         plugins = [*self._plugins, *plugins]
         size = max([1, *(plugin.n_best for plugin in plugins)])
         with self._adapted(request, [plugin for plugin in plugins if plugin.adapts]) as decoder:
-            lists = decoder.lists(prepared, size, phrases or bool(plugins))
+            phrases |= bool(plugins) or any("</" in line for line in request.lines)
+            passages = _passages(request)
+            lists = _decoded(decoder, prepared, passages, size, phrases)
             for plugin in plugins:
                 lists = one_each(plugin, plugin.choose(request, lists), request)
-            yield Search(request, prepared, decoder, lists)
+            yield Search(request, prepared, decoder, lists, passages)
 
-    def finish(self, request: Request, translations: list[Translation]) -> list[str]:
+    def finish(self, search: Search, translations: list[Translation]) -> list[str]:
         """Turn the decoder's translation of each line into ordinary text."""
+        request = search.request
         for plugin in self._plugins:
             translations = one_each(plugin, plugin.revise(request, translations), request)
-        output = [each.text for each in translations]
-        if not request.tokenized:
-            output = list(
-                map(
-                    self._detokenizer.detokenize, output, request.lines, request.tokens, strict=True
-                )
-            )
+        output = [
+            passage.finished(translation, lambda: self._detokenizer)
+            for passage, translation in zip(search.passages, translations, strict=True)
+        ]
         for plugin in self._plugins:
             output = one_each(plugin, plugin.post_edit(request, output), request)
         return output
@@ -126,6 +133,26 @@ class Translator:
             for plugin in plugins:
                 lines = plugin.adapt(request, lines, folder)
             yield open_decoder(MosesIni.parse(lines, request.ini), self._moses, self._threads)
+
+
+def _passages(request: Request) -> list[Passage]:
+    if request.tokenized:
+        return list(map(Passage, request.prepared))
+    passages: list[Passage] = []
+    for *texts, notes in zip(
+        request.lines, request.tokens, request.prepared, request.notes, strict=True
+    ):
+        passages.append(RawPassage(texts[0], texts[1], texts[2], notes.order))
+        notes.hidden = passages[-1].hidden
+    return passages
+
+
+def _decoded(
+    decoder: AnyDecoder, given: Input, passages: list[Passage], size: int, phrases: bool
+) -> list[list[Translation]]:
+    pieces = [piece for passage in passages for piece in passage.pieces]
+    lists = iter(decoder.lists(given._replace(lines=pieces), size, phrases))
+    return [each.joined(list(islice(lists, len(each.pieces))), size) for each in passages]
 
 
 def _listed(systems: Any) -> list[Any]:

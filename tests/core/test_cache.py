@@ -1,3 +1,8 @@
+import subprocess
+import sys
+import time
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -36,7 +41,31 @@ def test_a_truncated_copy_is_rebuilt(tmp_path):
 
 
 def test_old_copies_are_evicted(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "SIZE_LIMIT", 25_000)
+    monkeypatch.setattr("hybrid.core.home.SIZE_LIMIT", 25_000)
     for letter in b"abcde":
         load(tmp_path / "a", bytes([letter]) * 10_000)
     assert len(list(tmp_path.glob("home/compiled/*/bytes.npy"))) == 2
+
+
+def test_a_copy_with_one_wrong_bit_is_rebuilt(tmp_path):
+    load(tmp_path / "a", b"x" * 1000)
+    for file in tmp_path.glob("home/compiled/*/*"):
+        content = bytearray(file.read_bytes())
+        content[-5] ^= 1
+        file.write_bytes(content)
+        assert load(tmp_path / "a", b"x" * 1000) == b"x" * 1000
+    assert len(calls) == 3
+
+
+def test_processes_may_fill_the_cache_at_once(tmp_path):
+    (tmp_path / "a").write_bytes(b"x" * 1_000_000)
+    script = (
+        "import sys, time, pathlib; from tests.core import test_cache as t\n"
+        "time.sleep(max(0, float(sys.argv[2]) - time.time()))\n"
+        "print(len(t.cache.compiled(t.compile_bytes, pathlib.Path(sys.argv[1]))['bytes']), len(t.calls))"
+    )
+    command = [sys.executable, "-c", script, tmp_path / "a", str(time.time() + 2)]
+    root = Path(__file__).parents[2]
+    processes = [subprocess.Popen(command, stdout=subprocess.PIPE, cwd=root) for _ in range(3)]
+    printed = sorted(each.communicate()[0].split() for each in processes)
+    assert printed == [[b"1000000", b"0"], [b"1000000", b"0"], [b"1000000", b"1"]]

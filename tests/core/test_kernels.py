@@ -31,3 +31,6 @@ def test_kernels_compile_once_and_again_when_a_callee_changes(tmp_path):
         return int(result.stdout), "once per installation" in result.stderr
 
     assert [run(1), run(1), run(2)] == [(1, True), (1, False), (2, True)]
+    for file in tmp_path.glob("home/kernels/*/*"):
+        file.write_bytes(file.read_bytes().replace(b"ELF", b"XXX"))
+    assert [run(2), run(2)] == [(2, True), (2, False)]  # damaged code is never run

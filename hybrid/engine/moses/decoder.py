@@ -14,7 +14,9 @@ from hybrid.engine.moses.installation import Installation, require_plain
 from hybrid.formats.decoder_output import parse_n_best_line
 from hybrid.formats.ini_editing import with_paths, with_section
 from hybrid.formats.ini_entries import ini_lines
+from hybrid.formats.markup import words_outside_tags
 from hybrid.formats.moses_ini import INI, MosesIni
+from hybrid.formats.pharaoh import parse_links
 from hybrid.formats.text import read_lines, write_lines
 
 INPUT = "input"
@@ -30,12 +32,19 @@ class MosesDecoder:
         self.ini, self.moses, self.threads = ini, moses, thread_count(threads)
 
     def lists(self, given: Input, size: int, phrases: bool) -> list[list[Translation]]:
-        """Return up to `size` translations of each line. They come without their phrases."""
+        """Return up to `size` translations of each line. For `phrases`, they have word links."""
         found: list[list[Translation]] = [[] for _ in given.lines]
+        is_linked = phrases and not self.ini.is_chart
         with self.staged(self.ini, given, _POP_LIMIT) as folder:
             flags = "-f", INI, "-i", INPUT, "-n-best-list", "n-best", size, "distinct"
-            self.moses.run("bin/moses", *flags, folder=folder)
-            for sentence, translation in map(parse_n_best_line, read_lines(folder / "n-best")):
+            more = ["-print-alignment-info-in-n-best"] * is_linked
+            self.moses.run("bin/moses", *flags, *more, folder=folder)
+            for line in read_lines(folder / "n-best"):
+                sentence, translation = parse_n_best_line(line)
+                if is_linked:
+                    links = parse_links([line.rpartition("|||")[2]], "Moses's output").pairs(0)
+                    length = len(words_outside_tags(given.lines[sentence]))
+                    translation = translation.with_links(links, length)
                 found[sentence].append(translation)
         return [each or [Translation((), 0.0, {})] for each in found]
 

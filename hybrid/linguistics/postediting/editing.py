@@ -52,7 +52,9 @@ class Editor:
     def _attempt(self, rule: Rule, own: Predication) -> tuple[str, str] | None:
         """A rule applies whole, or not at all."""
         tokens, before = list(self.tokens), [token.form for token in self.tokens]
-        if all(self._perform(action, own) for action in rule.actions):
+        fixed = [(token, token.form) for token in tokens if token.is_fixed]
+        is_done = all(self._perform(action, own) for action in rule.actions)
+        if is_done and fixed == [(token, token.form) for token in self.tokens if token.is_fixed]:
             after, fluency = [token.form for token in self.tokens], self._knowledge.fluency
             old, new = (" ".join(words).split() for words in (before, after))
             if old == new:

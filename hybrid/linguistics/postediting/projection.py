@@ -17,6 +17,8 @@ class Token:
     sources: set[int] = field(default_factory=set)  # the source words that it is linked to
     parts: Sequence[str] = ()  # of speech, that its predication allows; empty for any
     is_unknown: bool = False  # whether the decoder copied it for want of a translation
+    is_fixed: bool = False  # whether it stands for a placeholder or an address, and must stay
+    links: list[int] = field(default_factory=list)  # the decoder's own, by its input words
 
     def analyses(self, lexicon: Lexicon) -> list[Analysis]:
         found = lexicon.analyses(self.form.lower())

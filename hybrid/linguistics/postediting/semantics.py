@@ -5,7 +5,7 @@ from itertools import count
 
 from hybrid.formats.conllu import ROOT, Word
 from hybrid.formats.mrs import Predication, Structure, word_predicate
-from hybrid.linguistics.transfer.segmenting import SENTENCE_END, sentence_spans
+from hybrid.formats.sentence_breaks import SENTENCE_END, sentence_spans
 from hybrid.linguistics.transfer.tree import (
     ARTICLE,
     AUXILIARY,

@@ -13,7 +13,7 @@ from hybrid.core.arrays import Array
 from hybrid.core.errors import ToolError
 from hybrid.core.extras import optional
 from hybrid.core.fingerprint import code_fingerprint, fingerprint
-from hybrid.core.home import home
+from hybrid.core.home import home, note_use
 from hybrid.linguistics.vectors import unit
 
 _PURPOSE = "the encoder method"
@@ -51,7 +51,7 @@ class Encoder:
         self._longest = min(self._tokenizer.model_max_length, settings.max_position_embeddings)
         sample = next(self._model.parameters())[:64].sum().item()
         version = fingerprint(name, sample, code_fingerprint(__name__))
-        self._store = home() / "encoded" / f"{version}.sqlite"
+        self._store = home() / "encoded" / version / "vectors.sqlite"
 
     def encode(self, passages: Sequence[Passage], threads: int) -> list[Array]:
         """Return the unit vectors of each passage's wanted words."""
@@ -61,6 +61,7 @@ class Encoder:
     def recall(self, passages: Sequence[Passage], threads: int) -> list[Array]:
         """Like `encode`, but keep the vectors for later runs. It is not for a user's text."""
         self._store.parent.mkdir(parents=True, exist_ok=True)
+        note_use(self._store.parent)
         found = {}
         with closing(
             sqlite3.connect(self._store, timeout=_LOCK_SECONDS, isolation_level=None)

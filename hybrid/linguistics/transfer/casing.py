@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 
 from hybrid.formats.conllu import Sentence, Word
-from hybrid.linguistics.transfer.segmenting import SENTENCE_END
+from hybrid.formats.sentence_breaks import SENTENCE_END
 
 _NO_NAMES = ("VERB", "AUX", "ADV")
 

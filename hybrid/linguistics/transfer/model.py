@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from hybrid.core.sentences import Links
 from hybrid.formats.conllu import Sentence
+from hybrid.formats.sentence_breaks import sentence_spans
 from hybrid.linguistics.inflection import lemmas_of_forms
 from hybrid.linguistics.transfer.analysis import analyse
 from hybrid.linguistics.transfer.forest import Forest
@@ -13,12 +14,7 @@ from hybrid.linguistics.transfer.generation import Generator
 from hybrid.linguistics.transfer.language import language_named
 from hybrid.linguistics.transfer.morphology import Morphology
 from hybrid.linguistics.transfer.projection import Pair, project
-from hybrid.linguistics.transfer.segmenting import (
-    Line,
-    Segmenter,
-    learn_contractions,
-    sentence_spans,
-)
+from hybrid.linguistics.transfer.segmenting import Line, Segmenter, learn_contractions
 from hybrid.linguistics.transfer.transfer import Transfer
 from hybrid.linguistics.transfer.tree_model import TreeModel
 

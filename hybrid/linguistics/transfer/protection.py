@@ -1,58 +1,38 @@
 """Finding what is not language: URLs, paths, code, placeholders and menu paths."""
 
-import re
-from bisect import bisect
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from hybrid.formats.conllu import spans_in
-from hybrid.formats.placeholders import PLACEHOLDER, TAG
-from hybrid.linguistics.transfer.segmenting import SENTENCE_END
+from hybrid.formats.placeholders import (
+    ADDRESS,
+    ENTITY,
+    PLACEHOLDER,
+    TAG,
+    Span,
+    TokenizedLine,
+    any_of,
+    merged,
+)
+from hybrid.formats.sentence_breaks import SENTENCE_END
 
-_END = r"""[^\s.,;:!?'"”’»)\]]"""  # what a run of characters may end in
-_CODE = re.compile(
-    "|".join(
-        [
-            TAG.pattern,
-            PLACEHOLDER.pattern,
-            r"`[^`]{1,200}`",
-            rf"""(?<![\w.+-])(?:[A-Za-z][\w+.-]{{1,20}}://|www\.)[^\s<>"]*{_END}""",
-            r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+",
-            rf"""(?<![^\s("“'])(?:[A-Za-z]:\\|\\\\|[~.]{{0,2}}/(?=[\w.]))[^\s<>"]*{_END}""",
-            r"(?<![\w.])[A-Za-z_][\w.]*+\((?!e?[sn]\))[^\s()]*+\)",  # a call, but not "file(s)"
-            r"(?<![\w-])--?[a-z][\w-]*+(?:=[^\s,]*\w)?",  # an option
-            r"(?<![\w.])(?=[^\W_]*+_)\w{2,}+(?:\.\w++)*",  # an identifier
-            r"(?<![\w+])[A-Z]\w*+(?:\+\w++)+",  # keys
-        ]
-    )
+_CODE = any_of(
+    TAG,
+    ADDRESS,
+    ENTITY,
+    PLACEHOLDER,
+    r"`[^`]{1,200}`",
+    r"(?<![\w.])[A-Za-z_][\w.]*+\((?!e?[sn]\))[^\s()]*+\)",  # a call, but not "file(s)"
+    r"(?<![\w-])--?[a-z][\w-]*+(?:=[^\s,]*\w)?",  # an option
+    r"(?<![\w.])(?=[^\W_]*+_)\w{2,}+(?:\.\w++)*",  # an identifier
+    r"(?<![\w+])[A-Z]\w*+(?:\+\w++)+",  # keys
 )
 _SEPARATORS = frozenset(">→▸")
 _LONGEST_ITEM = 5  # tokens between two separators
 
 
-class Protected(NamedTuple):
-    tokens: range
-    start: int  # in the line
-    end: int
-
-
-def protected_spans(line: str, tokens: Sequence[str], menus: bool) -> list[Protected]:
+def protected_spans(line: str, tokens: Sequence[str], menus: bool) -> list[Span]:
     """Return them in order, none touching another. The `tokens` spell the `line`."""
-    bounds = spans_in(line, tokens)
-    starts = [start for start, _ in bounds]
-    spans = [
-        range(bisect(starts, each.start()) - 1, bisect(starts, each.end() - 1))
-        for each in _CODE.finditer(line)
-    ]
-    found: list[Protected] = []
-    for span in sorted([*spans, *(_menu_paths(tokens) if menus else ())], key=lambda s: s.start):
-        start, end = bounds[span.start][0], bounds[span[-1]][1]
-        if found and start <= found[-1].end:
-            last = found.pop()
-            span = range(last.tokens.start, max(span.stop, last.tokens.stop))
-            start, end = last.start, max(end, last.end)
-        found.append(Protected(span, start, end))
-    return found
+    text = TokenizedLine(line, tokens)
+    return merged([*text.matches(_CODE), *map(text.span, _menu_paths(tokens) if menus else ())])
 
 
 def _menu_paths(tokens: Sequence[str]) -> Iterator[range]:

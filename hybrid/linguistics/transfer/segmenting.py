@@ -6,10 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from hybrid.formats.conllu import ROOT, Sentence, Word
+from hybrid.formats.sentence_breaks import SENTENCE_END, sentence_spans
 from hybrid.linguistics.transfer.language import Language
 from hybrid.linguistics.transfer.tree import JOINT, top_down
 
-SENTENCE_END = frozenset(".?!")
 _SHORTEST_PART = 4  # letters of a compound's part, unless a hyphen sets it off
 _LEAST_COUNT = 5  # of a part
 COMMON = 20  # a compound that is as frequent as this stays whole
@@ -82,16 +82,6 @@ class Segmenter(NamedTuple):
                 if first >= _LEAST_COUNT and first * second > best:
                     best, found = first * second, (form[:end], joint, form[cut:])
         return found
-
-
-def sentence_spans(forms: Sequence[str]) -> list[range]:
-    """The tokeniser has left an abbreviation's full stop on it."""
-    starts = [
-        at
-        for at, (before, form) in enumerate(pairwise(forms), 1)
-        if before in SENTENCE_END and (form[0].isalpha() or form[0] in "¿¡")
-    ]
-    return [range(*each) for each in pairwise([0, *starts, len(forms)])] if forms else []
 
 
 def with_sentences_apart(words: Sequence[Word]) -> list[Word]:

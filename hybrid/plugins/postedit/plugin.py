@@ -57,15 +57,19 @@ class Postedit(Plugin):
     def revise(self, request: Request, translations: list[Translation]) -> list[Translation]:
         editors = self.editors(request, translations)
         rules, revised = self._loaded(request.model, request.ini, request.languages)[0].rules, []
-        for translation, (_, editor), notes in zip(
+        for translation, (source, editor), notes in zip(
             translations, editors, request.notes, strict=True
         ):
             notes.rules += (
                 FiredRule(rule.name, RULES, escape(before), escape(after))
                 for rule, before, after in editor.apply(rules)
             )
-            words = escape(" ".join(token.form for token in editor.tokens)).split()
-            revised.append(replace(translation, words=tuple(words), phrases=()))
+            words = [
+                (word, token) for token in editor.tokens for word in escape(token.form).split()
+            ]
+            links = [(link, at) for at, (_, token) in enumerate(words) for link in token.links]
+            edited = replace(translation, words=tuple(word for word, _ in words))
+            revised.append(edited.with_links(links, len(source.tokens)))
         return revised
 
     def editors(
@@ -76,7 +80,7 @@ class Postedit(Plugin):
         for line, tree, translation, notes in rows:
             text = " ".join(typed_words(line)) if request.tokenized else normalize(line)
             source = Semantics.of(text, Sentence(list(tree.words)), str(request.languages[0]))
-            tokens, phrases = source.linked(translation, notes.order)
+            tokens, phrases = source.linked(translation, notes)
             anchors = anchors_of(
                 source.predications, tokens, phrases, rules.parts, knowledge.lexicon
             )

@@ -1,9 +1,9 @@
 """A source line's semantics, and their anchors in its translation."""
 
 import html
-from collections.abc import Sequence
 from typing import NamedTuple
 
+from hybrid.core.plugin import Notes
 from hybrid.core.translation import Translation
 from hybrid.formats.conllu import Sentence
 from hybrid.formats.mrs import Predication, Structure
@@ -45,12 +45,13 @@ class Semantics(NamedTuple):
         return [" ".join(self.tokens[span.start : span.stop]) for span in self.spans]
 
     def linked(
-        self, translation: Translation, order: Sequence[int]
+        self, translation: Translation, notes: Notes
     ) -> tuple[list[Token], list[PhraseLink]]:
-        """`order` has the place that each of the decoder's input words had, if any were moved."""
         position = [at for at, span in enumerate(self.spans) for _ in span]
-        position = [position[at] for at in order] or position
-        tokens = [Token(html.unescape(word)) for word in translation.words]
+        position = [position[at] for at in notes.order] or position
+        tokens = [
+            Token(html.unescape(word), is_fixed=word in notes.hidden) for word in translation.words
+        ]
         phrases = []
         for phrase in translation.phrases:
             is_whole = not phrase.links and len(phrase.source) == 1  # unknown, or given by markup
@@ -58,6 +59,7 @@ class Semantics(NamedTuple):
                 (phrase.source[0], at) for at in phrase.target if is_whole
             ]:
                 tokens[target].sources.add(position[source])
+                tokens[target].links.append(source)
             for at in phrase.target if phrase.origin == "unknown" else ():
                 tokens[at].is_unknown = True
             phrases.append(PhraseLink([position[at] for at in phrase.source], phrase.target))

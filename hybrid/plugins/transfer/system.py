@@ -58,6 +58,7 @@ class TransferSystem:
         self._learned, self._chosen, self._threads = learned, chosen, thread_count(threads)
         self._model, self.weights = learned.model, Weights()
         self.source, self.target = self._model.languages
+        self.languages = self.source, self.target
         self._language_model = LanguageModel(open_image(learned.language_model, LEARNED))
         self._detokenizer = Detokenizer(self.target)
 
@@ -107,8 +108,9 @@ class TransferSystem:
         detokenizer = None if tokenized else self._detokenizer
         done = []
         for line, tree, words in zip(analysed, draft.forest.trees, outputs, strict=True):
+            hidden = line.hiding.texts
             for node in (each for each in [*line.tree, *tree] if each.given):
-                node.lemma = line.hidden[node.given].text
+                node.lemma = hidden[node.given]
             text = line.restored(joined(words, self._model.contractions), detokenizer)
             done.append(Transferred(line.tree, tree, text))
         return done

@@ -1,0 +1,1 @@
+"""Localisers' files: as corpora, and as messages that wait for a translation."""
