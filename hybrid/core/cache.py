@@ -60,7 +60,7 @@ def cached(
 
 
 def cached_folder(write: Callable[..., None], key: object, *arguments: Any) -> Path:
-    """Return a folder that `write(folder, *arguments)` has filled. `key` stands for the arguments."""
+    """Return a folder filled by `write(folder, *arguments)`. `key` stands for the arguments."""
     return _filled(write, key, lambda folder: write(folder, *arguments))
 
 

@@ -59,8 +59,8 @@ def init(
         own = _quoted(os.path.relpath(found.get(role, path.parent / role), path.parent))
         section.append(f"{'# ' * (role not in found)}{role} = {own}  # {purpose}")
     start, _, rest = "\n".join(read_lines(known[recipe])).partition("[corpus]\n")
-    corpus, _, systems = rest.partition("\n\n")
-    section += (row for row in corpus.split("\n") if row.split()[0] not in (*text, *_ROLES))
+    keys, _, systems = rest.partition("\n\n")
+    section += (row for row in keys.split("\n") if row.split()[0] not in (*text, *_ROLES))
     usage = f"# Run it with: hybrid run {path.name} -o out"
     write_lines(path, [" ".join(usage.split()), f"{start}[corpus]", *section, "", systems])
     return path

@@ -1,4 +1,4 @@
-"""Parallel corpora: a stem and two language suffixes, or one bilingual file. Any may be compressed."""
+"""Parallel corpora: a stem and two language suffixes, or one bilingual file."""
 
 import re
 from collections.abc import Sequence

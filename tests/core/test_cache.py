@@ -62,7 +62,8 @@ def test_processes_may_fill_the_cache_at_once(tmp_path):
     script = (
         "import sys, time, pathlib; from tests.core import test_cache as t\n"
         "time.sleep(max(0, float(sys.argv[2]) - time.time()))\n"
-        "print(len(t.cache.compiled(t.compile_bytes, pathlib.Path(sys.argv[1]))['bytes']), len(t.calls))"
+        "arrays = t.cache.compiled(t.compile_bytes, pathlib.Path(sys.argv[1]))\n"
+        "print(len(arrays['bytes']), len(t.calls))"
     )
     command = [sys.executable, "-c", script, tmp_path / "a", str(time.time() + 2)]
     root = Path(__file__).parents[2]

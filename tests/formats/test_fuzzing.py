@@ -126,7 +126,8 @@ def test_a_bilingual_file(tmp_path, name):
         ("a.ttl", TURTLE, lambda path: read_labels([path], "en", "es")),
         (
             "a.nt",
-            '<urn:a> <http://schema.org/name> "a\\u00e9"@en .\n<urn:a> <http://schema.org/name> "b"@es .',
+            '<urn:a> <http://schema.org/name> "a\\u00e9"@en .\n'
+            '<urn:a> <http://schema.org/name> "b"@es .',
             lambda path: read_labels([path], "en", "es"),
         ),
     ],

@@ -37,7 +37,7 @@ def _write_sides(
     lines = [each for pair in pairs for each in _lines(*pair) if all(each)]
     if not lines:
         raise InputError(
-            f"{path}: holds no finished translation between {' and '.join(languages)}; check the file"
+            f"{path}: holds no finished translation of {' and '.join(languages)}; check it"
         )
     for name, side in zip(names, zip(*lines, strict=True), strict=True):
         try:

@@ -36,7 +36,7 @@ def _read(path: Path) -> polib.POFile:
             return (polib.mofile if kind_of(path) == "mo" else polib.pofile)(str(plain))
         except UnicodeError:
             raise InputError(
-                f"{path}: is not in the charset that its header names; save it as UTF-8, and name that"
+                f"{path}: is not in the charset of its header; save it as UTF-8, and name that"
             ) from None
         except (
             OSError,

@@ -52,7 +52,7 @@ def read_xliff(path: Path, languages: Languages) -> Pairs:
 
 
 def fill_xliff(path: Path, languages: Languages, translate: Translate) -> tuple[bytes, int]:
-    """Return the file in UTF-8, and the number of targets that were filled and marked for review."""
+    """Return the file in UTF-8, and the number of targets filled and marked for review."""
     root, gaps = parse(path, "xliff"), []
     is_first_version = not root.get("version", "1").startswith("2")
     for source, target, stated in _segments(root):
@@ -102,7 +102,8 @@ def _new_target(source: Element) -> Element:
 
 def _flattened(element: Element, codes: list[Element]) -> str:
     """Return the text with a plain tag for each inline element. They are added to `codes`."""
-    parts, opened = [element.text or ""], {}
+    parts = [element.text or ""]
+    opened: dict[str, tuple[int, int]] = {}  # by id: its place in the parts, and its number
     for child in element:
         name, number = name_of(child), len(codes)
         codes.append(child)
