@@ -1,6 +1,7 @@
 """`hybrid init`: an experiment file to start from."""
 
 import json
+import logging
 import os
 from os import PathLike
 from pathlib import Path
@@ -19,6 +20,8 @@ _ROLES = {
     "dev": "to tune on; some hundreds of pairs that training lacks",
     "test": "to compare the systems on; likewise",
 }
+
+log = logging.getLogger(__name__)
 
 
 def init(
@@ -47,7 +50,7 @@ def init(
         if place := Path(given) if given else _beside(Path(train), role):
             found[role] = place
     if "test" not in found:
-        raise InputError(f"{train}: has no corpus named test beside it; name one with --test")
+        log.warning("No corpus named test lies beside %s: name one in %s.", train, path)
     text = {"source": source, "target": target} | (
         {"encoding": encoding} if encoding != UTF8 else {}
     )
