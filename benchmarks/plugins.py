@@ -27,22 +27,15 @@ def office(data: Path, source: str, target: str) -> tuple[dict, Path]:
 
 
 @app.command
-def postedit(data: Path, source: str, target: str, /, *, work: Path, runs: int = 3) -> None:
+def helpdesk(
+    plugin: str, data: Path, source: str, target: str, /, *, work: Path, runs: int = 3
+) -> None:
     """Train and tune on LibreOffice. The Bulgarian helpdesk set is WMT16's, whole."""
     corpus, test = office(data, source, target)
     write_helpdesk(data, target if source == "en" else source, work)
-    systems = {"stock": "", "postedit": "plugins.postedit = {}"}
+    systems = {"stock": "", plugin: f"plugins.{plugin} = {{}}"}
     compare(work, corpus, {"helpdesk": "test", "office": test}, systems, runs)
-    print_changes(work, "postedit")
-
-
-@app.command
-def oov(data: Path, source: str, target: str, /, *, work: Path, runs: int = 3) -> None:
-    corpus, test = office(data, source, target)
-    write_helpdesk(data, target if source == "en" else source, work)
-    systems = {"stock": "", "oov": "plugins.oov = {}"}
-    compare(work, corpus, {"helpdesk": "test", "office": test}, systems, runs)
-    print_changes(work, "oov")
+    print_changes(work, plugin)
 
 
 @app.command

@@ -47,7 +47,8 @@ def shell(corpus, tmp_path):
     unit = '<tu><tuv xml:lang="en"><seg>{}</seg></tuv><tuv xml:lang="es"><seg>{}</seg></tuv></tu>'
     sides = read_lines(corpus / "train.en"), read_lines(corpus / "train.es")
     write_lines(
-        tmp_path / "memory.tmx", ["<tmx><body>", *map(unit.format, *sides), "</body></tmx>"]
+        tmp_path / "memory.tmx",
+        ["<tmx><body>", *map(unit.format, *sides, strict=True), "</body></tmx>"],
     )
 
     def run(script):

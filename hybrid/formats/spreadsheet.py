@@ -3,8 +3,10 @@
 import csv
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from hybrid.core.errors import InputError
 from hybrid.formats.text import read_records
@@ -36,12 +38,20 @@ def _csv_rows(lines: list[str], path: Path) -> list[Row]:
     declared = _DECLARED.fullmatch(lines[0]) if lines else None
     lines = ["", *lines[1:]] if declared else lines
     separator = declared[1] if declared else _separator(lines)
-    ended = (f"{line}\n" for line in lines)
-    reader = csv.reader(ended, delimiter=separator, strict=True, skipinitialspace=True)
+    reader = _reader(lines, separator)
     try:
         return [(reader.line_num, row) for row in reader]
     except csv.Error as error:
         raise InputError(f"{path}:{reader.line_num}: {error}; check the quotation marks") from None
+
+
+def _reader(lines: list[str], separator: str) -> Any:
+    ended = (f"{line}\n" for line in lines)
+    return csv.reader(ended, delimiter=separator, strict=True, skipinitialspace=True)
+
+
+def _is_ragged(rows: list[list[str]]) -> bool:
+    return len({len(row) for row in rows if any(row)}) > 1
 
 
 def _separator(lines: list[str]) -> str:
@@ -57,6 +67,12 @@ def _separator(lines: list[str]) -> str:
 
 def _tsv_rows(lines: list[str]) -> list[Row]:
     rows = [line.split("\t") for line in lines]
+    if _is_ragged(rows) and any(cell.startswith('"') for row in rows for cell in row):
+        with suppress(csv.Error):  # a spreadsheet quotes a cell that has a tab or a line break
+            reader = _reader(lines, "\t")
+            quoted = [(reader.line_num, row) for row in reader]
+            if not _is_ragged([row for _, row in quoted]):
+                return quoted
     if _is_quoted([cell for row in rows for cell in row if cell]):
         rows = [[_unquoted(cell) for cell in row] for row in rows]
     return list(enumerate(rows, 1))

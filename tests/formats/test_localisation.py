@@ -56,6 +56,7 @@ FILES = {
     "b.tsv": 'Open the file\tOpen het bestand\r\n"Say ""no"", é"\t"Zeg ""nee"", é"\r\n'.encode(
         "utf-8-sig"
     ),
+    "c.tsv": '"Open the\nfile"\t"Open\thet bestand"\n"Say ""no"", é"\t"Zeg ""nee"", é"'.encode(),
     "a.csv": 'sep=;\nid;nl-NL;en\n1;"Open het\nbestand";Open the file\n;;\n2;"Zeg ""nee"", é";"Say ""no"", é"\n'.encode(),
     "b.csv": 'My texts,\n\nEnglish,Dutch\nOpen the file,Open het bestand\n"Say ""no"", é","Zeg ""nee"", é"\n'.encode(),
 }
@@ -82,6 +83,8 @@ def test_each_format_is_a_corpus(tmp_path, name):
         ("a.po", b'msgid "a"\nmsgstr "\xe9"', "not in the charset"),
         ("a.po", b'msgid "a"\nmsgstr ""', "holds no finished translation"),
         ("a.mo", b"\xde\x12\x04\x95", "not a gettext catalogue"),
+        ("a.csv", b"en,nl\nYes, do,Ja", "a.csv:2: has more cells than headings"),
+        ("a.csv", b"en,de\nYes,Ja", "its columns are en and de, not en and nl"),
         ("a.csv", b"1,a,b", "a.csv:1: has 3 column"),
     ],
 )

@@ -1,5 +1,6 @@
 """One bilingual file as a corpus."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +15,7 @@ lazy from hybrid.formats.localisation.gettext_files import read_gettext
 lazy from hybrid.formats.localisation.tmx import read_tmx
 lazy from hybrid.formats.localisation.xliff import read_xliff
 
+_CODE = re.compile(r"[a-z]{2}([-_][A-Z]{2})?")
 _TITLE_ROWS = 10  # that may come before a sheet's headings
 
 
@@ -59,9 +61,19 @@ def _lines(source: str, target: str) -> Iterator[tuple[str, str]]:
 
 def _read_sheet(path: Path, languages: Languages, encoding: str) -> Pairs:
     rows = read_rows(path, encoding)
-    for at, (_, row) in enumerate(rows[:_TITLE_ROWS]):
-        if columns := _headed_columns(row, languages):
+    for at, (_, heading) in enumerate(rows[:_TITLE_ROWS]):
+        if columns := _headed_columns(heading, languages):
+            for number, row in rows[at + 1 :]:
+                if len(row) > len(heading):
+                    raise InputError(
+                        f"{path}:{number}: has more cells than headings; quote any text that has the separator"
+                    )
             return [(_cell(row, columns[0]), _cell(row, columns[1])) for _, row in rows[at + 1 :]]
+    if rows and all(map(_CODE.fullmatch, rows[0][1])):
+        raise InputError(
+            f"{path}:{rows[0][0]}: its columns are {' and '.join(rows[0][1][:5])}, not "
+            f"{' and '.join(languages)}; check the languages"
+        )
     width = max((len(row) for _, row in rows), default=2)
     for number, row in rows:
         if width != 2 and len(row) == width:
