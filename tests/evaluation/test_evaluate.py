@@ -170,3 +170,10 @@ def test_the_official_scores_of_wmt22(data):
         ).systems.items():
             for key in "bleu", "chrf":
                 assert f"{row[key]:.2f}" == f"{official[system, f'{key}-{label}']:.2f}"
+
+
+def test_a_blank_reference_line_is_scored(tmp_path):
+    (tmp_path / "ref").write_text("a b c d e\n\n", "utf-8")
+    (tmp_path / "hyp").write_text("a b c d e\nf g h i j\n", "utf-8")
+    (scores,) = hybrid.evaluate([tmp_path / "ref"], [tmp_path / "hyp"]).systems.values()
+    assert scores["bleu"] == pytest.approx(50)  # half of the n-grams of each order

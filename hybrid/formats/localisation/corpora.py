@@ -66,7 +66,8 @@ def _read_sheet(path: Path, languages: Languages, encoding: str) -> Pairs:
             for number, row in rows[at + 1 :]:
                 if len(row) > len(heading):
                     raise InputError(
-                        f"{path}:{number}: has more cells than headings; quote any text that has the separator"
+                        f"{path}:{number}: has more cells than headings; quote any text "
+                        "that holds the separator"
                     )
             return [(_cell(row, columns[0]), _cell(row, columns[1])) for _, row in rows[at + 1 :]]
     if rows and all(map(_CODE.fullmatch, rows[0][1])):
