@@ -5,6 +5,7 @@ two processes that compile at once can give one file to two kernels.
 """
 
 import pickle
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,8 @@ class KernelCache(NullCache):
         self._folder, self._name = folder, name
 
     def _path(self, signature: Any, codegen: Any) -> Path:
-        key = repr((signature, codegen.magic_tuple()))  # the latter names the processor
+        processor = codegen.magic_tuple()
+        key = repr((signature, processor, sys.implementation.cache_tag, sys.abiflags))
         return self._folder / f"{self._name}.{xxhash.xxh3_64_hexdigest(key.encode())}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
