@@ -112,3 +112,9 @@ def test_a_cut_waits_for_the_end_of_a_tag():
         ['<t translation="x"> b c </t>', "d E", "f"],
         [[1, 2], [3, 4], [5]],
     )
+
+
+def test_moses_links_place_tags_too(model, moses):
+    line = "The <b>red</b> cat sees %s. The dog sees the <i>car</i>."
+    wanted = "El gato <b>rojo</b> ve %s. El perro ve el <i>coche</i>."
+    assert hybrid.translate(model, [line], moses=moses) == [wanted]
