@@ -108,7 +108,7 @@ msgstr "Content-Type: text/plain; charset=CHARSET\nPlural-Forms: nplurals=INTEGE
 
 #: main.c:1
 #, c-format
-msgid "  The cat sees %s.\nThe <b>red</b> dog.\n"
+msgid "  The cat sees %s.\tThe <b>red</b> dog.\n"
 msgstr ""
 
 #, fuzzy
@@ -135,7 +135,7 @@ def test_a_po_file_is_filled_and_marked(model, tmp_path, cli):
     cli("translate", model, "-i", tmp_path / "in.pot", "-o", tmp_path / "out.po")
     filled = polib.pofile(str(tmp_path / "out.po"))
     assert [(each.msgstr or each.msgstr_plural, each.flags) for each in filled] == [
-        ("  El gato ve %s.\nEl perro <b>rojo</b>.\n", ["fuzzy", "c-format"]),
+        ("  El gato ve %s.\tEl perro <b>rojo</b>.\n", ["fuzzy", "c-format"]),
         ("mine", ["fuzzy"]),
         ("also mine", []),
         ({0: "El árbol", 1: "%d perro"}, ["fuzzy"]),

@@ -1,5 +1,6 @@
 """What the formats have in common."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
@@ -11,6 +12,7 @@ type Languages = tuple[str, str]  # source and target
 type Pairs = Iterable[tuple[str, str]]
 type Translate = Callable[[list[str]], list[str]]
 
+_RUN = re.compile(r"\S(?:[^\n\t]*\S)?")
 _KINDS = {".po": "po", ".pot": "po", ".mo": "mo", ".gmo": "mo", ".tmx": "tmx"}
 _KINDS |= dict.fromkeys([".xlf", ".xliff", ".sdlxliff", ".mqxliff"], "xliff")
 _KINDS |= {".tsv": "sheet", ".csv": "sheet"}
@@ -51,11 +53,7 @@ def require_direction(path: Path, stated: tuple[str | None, str | None], wanted:
 
 
 def translate_messages(texts: list[str], translate: Translate) -> list[str]:
-    """Translate each line of each text, and keep the white space around it."""
-    lines = [line for text in texts for line in text.split("\n")]
-    distinct = list(dict.fromkeys(filter(None, map(str.strip, lines))))
-    found = dict(zip(distinct, translate(distinct), strict=True)) | {"": ""}
-    return [
-        "\n".join(line.replace(line.strip(), found[line.strip()], 1) for line in text.split("\n"))
-        for text in texts
-    ]
+    """Translate what lies between line breaks and tabs, and keep the white space around it."""
+    distinct = list(dict.fromkeys(run for text in texts for run in _RUN.findall(text)))
+    found = dict(zip(distinct, translate(distinct), strict=True))
+    return [_RUN.sub(lambda run: found[run[0]], text) for text in texts]
