@@ -57,7 +57,7 @@ def test_a_run_resumes_after_each_of_50_random_kills(corpus, tmp_path):
 
 
 ENDLESS = """
-import sys, pathlib, numba, numpy
+import signal, sys, pathlib, numba, numpy
 from hybrid.cli import app
 from hybrid.core.atomic import atomic_file
 
@@ -73,6 +73,7 @@ def endless(output: pathlib.Path):
         print("started", flush=True)
         spin(numpy.ones(1))
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf to it
 sys.exit(app.main())
 """
 
