@@ -8,6 +8,7 @@ from pathlib import Path
 
 import cyclopts
 from helpdesk import compare, write_helpdesk
+from ufal import udpipe
 
 from hybrid.formats.text import read_lines, write_lines
 
@@ -50,6 +51,20 @@ def entities(data: Path, /, *, work: Path, runs: int = 3) -> None:
     }
     compare(work, corpus, {"pud": "pud-test", "office": test}, systems, runs)
     print_changes(work, "offer", "pud")
+
+
+@app.command
+def bulgarian(data: Path, output: Path, /) -> None:
+    """Train the UDPipe model that post-editing from Bulgarian needs. It takes some minutes."""
+    sentences = udpipe.Sentences()
+    for part in "dev", "test":
+        reader = udpipe.InputFormat.newConlluInputFormat()
+        reader.setText("\n".join([*read_lines(data / f"ud/bg_btb-ud-{part}.conllu.gz"), ""]))
+        while reader.nextSentence(sentence := udpipe.Sentence(), udpipe.ProcessingError()):
+            sentences.append(sentence)
+    options = "none", "iterations=8;early_stopping=0", "iterations=6;hidden_layer=100"
+    model = udpipe.Trainer.train("morphodita_parsito", sentences, udpipe.Sentences(), *options)
+    output.write_bytes(model)
 
 
 def write_pud(data: Path, work: Path) -> None:

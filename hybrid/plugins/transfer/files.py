@@ -1,28 +1,16 @@
-"""What a transfer system stores: what it learned, and what the user chose for it."""
+"""A transfer system's files, and what the user chooses for it. Importing this is cheap."""
 
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from pydantic import Field
 
-from hybrid.core.archive import read_archive
-from hybrid.core.arrays import Array
-from hybrid.core.errors import InputError, ModelError
-from hybrid.core.validation import Settings, validated
+from hybrid.core.validation import Settings
 from hybrid.formats.dictionary import read_dictionary
-from hybrid.formats.json_file import read_json
-from hybrid.formats.text import require_file
-lazy from hybrid.linguistics.transfer.model import Model
 
 FORMAT_VERSION = 1
 LEARNED, CHOSEN = "transfer.npz", "transfer.json"
-
-
-class Learned(NamedTuple):
-    model: Model
-    language_model: Array  # a probing image
-    lowered: list[str]  # target words that have a capital only at the start of a sentence
 
 
 class _Choices(Settings):
@@ -54,15 +42,3 @@ class TransferOptions(_Choices):
 
 def with_plain_paths(options: dict[str, Any]) -> dict[str, Any]:
     return {key: str(each) if isinstance(each, PathLike) else each for key, each in options.items()}
-
-
-def read_model(learned: Path, chosen: Path) -> tuple[Learned, Chosen]:
-    if not chosen.is_file():
-        raise InputError(f"{chosen}: no such file; name a folder that `hybrid transfer train` made")
-    values = read_json(chosen)
-    version = values.get("format") if isinstance(values, dict) else None
-    if version != FORMAT_VERSION:
-        raise ModelError(
-            f"{chosen}: format {version}, but this release reads {FORMAT_VERSION}; upgrade hybrid"
-        )
-    return read_archive(require_file(learned), Learned), validated(Chosen, values, str(chosen))

@@ -17,8 +17,9 @@ from hybrid.formats.text import read_lines
 from hybrid.linguistics.transfer.casing import with_usual_casing, words_to_lower
 from hybrid.linguistics.transfer.model import learn
 from hybrid.plugins.annotation import read_analyses
-from hybrid.plugins.transfer.files import LEARNED, Learned
+from hybrid.plugins.transfer.files import LEARNED
 from hybrid.plugins.transfer.parsing import checked
+from hybrid.plugins.transfer.stored import Learned
 
 _ORDER = 5
 

@@ -10,8 +10,9 @@ from hybrid.formats.conllu import conllu_beside
 from hybrid.formats.json_file import write_json
 from hybrid.formats.text import read_lines, write_lines
 from hybrid.linguistics.wordnet.loading import load_wordnet
-from hybrid.plugins.transfer.files import CHOSEN, LEARNED, TransferOptions, read_model
+from hybrid.plugins.transfer.files import CHOSEN, LEARNED, TransferOptions
 from hybrid.plugins.transfer.learning import learn_transfer
+from hybrid.plugins.transfer.stored import read_model
 from hybrid.plugins.transfer.system import TransferSystem
 from hybrid.plugins.trees.parsed import parse_step, parser_for
 

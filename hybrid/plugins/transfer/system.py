@@ -24,18 +24,11 @@ from hybrid.linguistics.transfer.segmenting import joined
 from hybrid.linguistics.transfer.terms import TermList
 from hybrid.linguistics.transfer.tree import Tree, abstracted
 from hybrid.plugins.annotation import typed_words
-from hybrid.plugins.transfer.files import (
-    CHOSEN,
-    LEARNED,
-    Chosen,
-    Learned,
-    TransferOptions,
-    read_model,
-    with_plain_paths,
-)
+from hybrid.plugins.transfer.files import CHOSEN, LEARNED, Chosen, TransferOptions, with_plain_paths
 from hybrid.plugins.transfer.lines import Analysed, Reader
 from hybrid.plugins.transfer.parsing import parse
 from hybrid.plugins.transfer.search import realise
+from hybrid.plugins.transfer.stored import Learned, read_model
 lazy from hybrid.plugins.transfer.senses import LexicalChoice
 
 type Name = str | PathLike[str]

@@ -1,0 +1,31 @@
+"""What a transfer system learned, and reading it back."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from hybrid.core.archive import read_archive
+from hybrid.core.arrays import Array
+from hybrid.core.errors import InputError, ModelError
+from hybrid.core.validation import validated
+from hybrid.formats.json_file import read_json
+from hybrid.formats.text import require_file
+from hybrid.linguistics.transfer.model import Model
+from hybrid.plugins.transfer.files import FORMAT_VERSION, Chosen
+
+
+class Learned(NamedTuple):
+    model: Model
+    language_model: Array  # a probing image
+    lowered: list[str]  # target words that have a capital only at the start of a sentence
+
+
+def read_model(learned: Path, chosen: Path) -> tuple[Learned, Chosen]:
+    if not chosen.is_file():
+        raise InputError(f"{chosen}: no such file; name a folder that `hybrid transfer train` made")
+    values = read_json(chosen)
+    version = values.get("format") if isinstance(values, dict) else None
+    if version != FORMAT_VERSION:
+        raise ModelError(
+            f"{chosen}: format {version}, but this release reads {FORMAT_VERSION}; upgrade hybrid"
+        )
+    return read_archive(require_file(learned), Learned), validated(Chosen, values, str(chosen))
