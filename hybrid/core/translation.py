@@ -17,9 +17,7 @@ class Phrase(NamedTuple):
 
     source: range
     target: range
-    origin: (
-        str  # the name of the table that supplied it, "xml" or "unknown"; empty if none is known
-    )
+    origin: str  # the name of the table that supplied it, "xml" or "unknown"; or empty
     links: tuple[tuple[int, int], ...]  # (source, target)
     entries: tuple[TableEntry, ...] = ()  # one from each phrase table of its path
     # In a chart derivation it is a rule. Its spans take in its gaps, whose rules follow it.

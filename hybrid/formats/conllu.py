@@ -62,6 +62,17 @@ class Sentence(NamedTuple):
         return tokens
 
 
+def top_down(heads: Iterable[int]) -> list[int]:
+    """Return the indices that a root reaches, each after its head."""
+    children: dict[int, list[int]] = {}
+    for at, head in enumerate(heads):
+        children.setdefault(head, []).append(at)
+    order = children.get(ROOT, [])
+    for at in order:
+        order += children.get(at, ())
+    return order
+
+
 def conllu_beside(text: Path) -> Path | None:
     """Return `train.en.conllu`, compressed or not, for `train.en` or `train.en.gz`."""
     names = (f"{without_compression(text)}.conllu{suffix}" for suffix in COMPRESSIONS)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from hybrid.core.errors import InputError
+from hybrid.core.errors import InputError, ModelError
 from hybrid.formats.text import read_lines, write_lines
 
 
@@ -15,6 +15,17 @@ def read_json(path: Path) -> Any:
         raise InputError(
             f"{path}:{error.lineno}: not valid JSON ({error.msg}); restore it"
         ) from None
+
+
+def read_versioned(path: Path, version: int) -> dict[str, Any]:
+    """Read a model's table of values, whose "format" must be `version`."""
+    values = read_json(path)
+    found = values.get("format") if isinstance(values, dict) else None
+    if found != version:
+        raise ModelError(
+            f"{path}: format {found}, but this release reads {version}; upgrade hybrid"
+        )
+    return values
 
 
 def format_json(value: object, indent: int | None = 2) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import networkx as nx
+lazy import networkx as nx
 
 from hybrid.core.errors import HybridError, InputError
 from hybrid.core.extras import optional

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -56,13 +56,28 @@ def parse_markup(line: str, place: str) -> Markup:
     return markup
 
 
+def _runs(line: str) -> Iterator[tuple[list[str], re.Match[str] | None]]:
+    """Yield each run of words with the tag that ends it. The last run has none."""
+    at = 0
+    for tag in _TAG.finditer(line):
+        yield split_words(line[at : tag.start()]), tag
+        at = tag.end()
+    yield split_words(line[at:]), None
+
+
+def _nesting(tag: re.Match[str]) -> int:
+    """Return 1 for a tag that opens, -1 for one that closes, and 0 for an empty one."""
+    return -1 if tag[1] else int(not tag[3].endswith("/"))
+
+
 def map_words(line: str, respell: Callable[[str], str]) -> str:
     """Respell the words of a line, in order, and leave its tags."""
-    parts, at = [], 0
-    for tag in _TAG.finditer(line):
-        parts += [*map(respell, split_words(line[at : tag.start()])), tag[0]]
-        at = tag.end()
-    return " ".join([*parts, *map(respell, split_words(line[at:]))])
+    parts: list[str] = []
+    for words, tag in _runs(line):
+        parts += map(respell, words)
+        if tag:
+            parts.append(tag[0])
+    return " ".join(parts)
 
 
 def with_constituents(line: str, constituents: Iterable[Constituent]) -> str:
@@ -84,9 +99,9 @@ def reordered(line: str, order: Sequence[int]) -> tuple[str, list[int]]:
     """
     parts: list[list[str]] = [[]]  # by word: what moves with it
     owners: list[int] = []  # by word: the one that it moves with
-    depth = at = owner = 0
-    for tag in [*_TAG.finditer(line), None]:
-        for word in split_words(line[at : tag.start() if tag else None]):
+    depth = owner = 0
+    for words, tag in _runs(line):
+        for word in words:
             owner = owner if depth else len(owners)
             parts[owner].append(word)
             parts.append([])
@@ -94,7 +109,7 @@ def reordered(line: str, order: Sequence[int]) -> tuple[str, list[int]]:
         if tag:
             owner = owner if depth else len(owners)
             parts[owner].append(tag[0])
-            depth, at = depth + (-1 if tag[1] else not tag[3].endswith("/")), tag.end()
+            depth += _nesting(tag)
     places = {word: place for place, word in enumerate(order)}
     final = sorted(range(len(owners)), key=lambda word: places[owners[word]])
     return " ".join([part for word in [*order, -1] for part in parts[word]]), final
@@ -107,14 +122,13 @@ def words_outside_tags(line: str) -> list[str]:
 def map_free_runs(line: str, mark_up: Callable[[list[str], int], Iterable[str]]) -> str:
     """Replace each run of words that no tag encloses. `mark_up` is also told where it starts."""
     parts: list[str] = []
-    depth = at = count = 0
-    for tag in [*_TAG.finditer(line), None]:
-        words = split_words(line[at : tag.start() if tag else None])
+    depth = count = 0
+    for words, tag in _runs(line):
         parts += words if depth else mark_up(words, count)
         count += len(words)
         if tag:
             parts.append(tag[0])
-            depth, at = depth + (-1 if tag[1] else not tag[3].endswith("/")), tag.end()
+            depth += _nesting(tag)
     return " ".join(parts)
 
 
@@ -128,18 +142,17 @@ def rewritten(
     items: list[tuple[str, int]] = []  # a word with its position, or a tag with -1
     opened: list[int] = []
     dropped: set[int] = set()
-    at = count = 0
-    for tag in [*_TAG.finditer(line), None]:
-        for word in split_words(line[at : tag.start() if tag else None]):
+    count = 0
+    for words, tag in _runs(line):
+        for word in words:
             items.append((replacements.get(count, word), count))
             dropped.update(opened if count in replacements else ())
             count += 1
         if tag:
             if tag[1] and opened and opened.pop() in dropped:
                 dropped.add(len(items))
-            opened += [len(items)] * (not tag[1] and not tag[3].endswith("/"))
+            opened += [len(items)] * (_nesting(tag) > 0)
             items.append((tag[0], -1))
-            at = tag.end()
     pieces: list[list[str]] = [[]]
     positions: list[list[int]] = [[]]
     waiting, depth, count = sorted(cuts, reverse=True), 0, 0

@@ -29,9 +29,7 @@ class Structure(NamedTuple):
     top: str
     main_variable: str
     predications: list[Predication]
-    constraints: list[
-        tuple[str, str]
-    ]  # a hole, and the label that it is equal to modulo quantifiers
+    constraints: list[tuple[str, str]]  # a hole, and the label that it equals modulo quantifiers
 
 
 def word_predicate(lemma: str, part: str) -> str:

@@ -8,13 +8,13 @@ from typing import Any
 
 from pydantic import Field
 
-from hybrid.core.errors import InputError, ModelError
+from hybrid.core.errors import InputError
 from hybrid.core.validation import Settings, validated
 from hybrid.engine.edit.outline import text_tables
 from hybrid.engine.prepare.preparer import Preparer
 from hybrid.engine.prepare.truecaser import Truecaser
 from hybrid.engine.tables.word_pairs import word_counts
-from hybrid.formats.json_file import read_json
+from hybrid.formats.json_file import read_versioned
 from hybrid.formats.languages import LANGUAGE_CODE
 from hybrid.formats.moses_ini import MosesIni, find_ini
 
@@ -56,7 +56,7 @@ class ModelFolder:
         if not file.exists():
             validated(Description, {"source": source or "x", "target": target or "x"}, str(path))
             return cls(ini, home, (source, target))
-        description = _read_description(file)
+        description = validated(Description, read_versioned(file, FORMAT_VERSION), str(file))
         for given, stored in (source, description.source), (target, description.target):
             if given not in (None, stored):
                 raise InputError(f"{file}: the model has '{stored}', not '{given}'; omit -s and -t")
@@ -96,13 +96,3 @@ def _home_of(ini: MosesIni) -> Path:
     pointers = [line.removeprefix(_POINTER) for line in ini.lines if line.startswith(_POINTER)]
     is_home = not pointers or ini.path.with_name(DESCRIPTION).exists()
     return ini.path.parent if is_home else Path(pointers[-1])
-
-
-def _read_description(file: Path) -> Description:
-    values = read_json(file)
-    version = values.get("format") if isinstance(values, dict) else None
-    if version != FORMAT_VERSION:
-        raise ModelError(
-            f"{file}: format {version}, but this release reads {FORMAT_VERSION}; upgrade hybrid"
-        )
-    return validated(Description, values, str(file))

@@ -109,9 +109,8 @@ class RawPassage(Passage):
         """Unnumbered placeholders go into different pieces, so that they stay in order."""
         kept = [at for at in range(len(words)) if replacements.get(at, True)]
         forms = [html.unescape(replacements.get(at, words[at]).partition("|")[0]) for at in kept]
-        ordered = [
-            at for at, form in enumerate(forms) if UNNUMBERED.search(self.hidden.get(form, ""))
-        ]
+        unnumbered = {name for name, text in self.hidden.items() if UNNUMBERED.search(text)}
+        ordered = [at for at, form in enumerate(forms) if form in unnumbered]
         cuts = {*cuts_of(forms), *(at + 1 for at in ordered[:-1])}
         return [kept[at] for at in sorted(cuts)]
 
@@ -131,10 +130,11 @@ class RawPassage(Passage):
         text = detokenizer().detokenize(
             " ".join(words), hiding.line, escape(" ".join(hiding.tokens))
         )
-        parts, last = [], 0
-        for offset, tag in self._tags(translation, _bounds(text, words)):
-            parts += [text[last : (last := max(last, offset))], hiding.hide(tag)]
-        text = "".join([*parts, text[last:]])
+        if self._elements:
+            parts, last = [], 0
+            for offset, tag in self._tags(translation, _bounds(text, words)):
+                parts += [text[last : (last := max(last, offset))], hiding.hide(tag)]
+            text = "".join([*parts, text[last:]])
         if (self._elements or ENTITY.search(self._line)) and not re.search("[<&]", hiding.line):
             text = text.replace("&", "&amp;").replace("<", "&lt;")  # the line is XML
         return hiding.restored(text)
@@ -144,7 +144,7 @@ class RawPassage(Passage):
     ) -> Iterator[tuple[int, str]]:
         """Yield each paired tag with its offset in the text, whose words have these `bounds`."""
         targets = defaultdict(list)
-        for phrase in translation.phrases if self._elements else ():
+        for phrase in translation.phrases:
             is_bare = not (phrase.links or phrase.rule)  # its table has no word links
             every = ((source, target) for source in phrase.source for target in phrase.target)
             for source, target in every if is_bare else phrase.links:

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from hybrid.formats.conllu import ROOT, Word
+from hybrid.formats.conllu import ROOT, Word, top_down
 
 NOMINALS = frozenset(["NOUN", "PROPN", "PRON", "NUM", "SYM", "X", "DET"])
 
@@ -22,10 +22,7 @@ class Tree:
         return found if labels is None else [at for at in found if self.labels[at] in labels]
 
     def top_down(self) -> list[int]:
-        order = self.children(ROOT)
-        for at in order:
-            order += self.children(at)
-        return order
+        return top_down(self.heads)
 
     def attach(self, at: int, head: int, label: str | None = None) -> None:
         self._dependents[self.heads[at]].remove(at)

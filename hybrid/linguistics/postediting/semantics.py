@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 
-from hybrid.formats.conllu import ROOT, Word
+from hybrid.formats.conllu import ROOT, Word, top_down
 from hybrid.formats.mrs import Predication, Structure, word_predicate
 from hybrid.formats.sentence_breaks import SENTENCE_END, sentence_spans
 from hybrid.linguistics.transfer.tree import (
@@ -15,7 +15,6 @@ from hybrid.linguistics.transfer.tree import (
     WORD,
     Node,
     Tree,
-    top_down,
 )
 
 _PARTS = {"n": "n", "v": "v", "adj": "a", "adv": "r", "det": "d"}

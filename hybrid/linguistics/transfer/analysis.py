@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 
-from hybrid.formats.conllu import ROOT, Word
+from hybrid.formats.conllu import ROOT, Word, top_down
 from hybrid.linguistics.transfer.language import Language
 from hybrid.linguistics.transfer.tree import (
     ARTICLE,
@@ -23,7 +23,6 @@ from hybrid.linguistics.transfer.tree import (
     Surroundings,
     Tree,
     Written,
-    top_down,
     uncased,
 )
 

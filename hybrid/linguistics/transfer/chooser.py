@@ -127,10 +127,7 @@ class Chooser(NamedTuple):
         right = np.fromiter(map(numbers.__getitem__, answers), np.int64, len(answers))
         dictionary = Dictionary.learn(design, columns, list(numbers), right)
         candidates, values = _candidates(dictionary, columns, copies, right)
-        owners = owners_of(np.diff(candidates.offsets))
-        places = np.full(len(answers), -1)
-        found = np.flatnonzero(values == right[owners])
-        places[owners[found]] = found
+        places = candidates.places_of(values, right)
         return cls(dictionary, Maxent.fit(design.templates, columns, candidates, places))
 
     def choose(self, columns: Columns, copies: list[str] | None = None) -> Choices:
@@ -138,7 +135,7 @@ class Chooser(NamedTuple):
         chances = (1 - _DICTIONARY_SHARE) * self.maxent.chances(columns, candidates)
         chances += _DICTIONARY_SHARE * np.exp(candidates.priors)
         known = self.dictionary.values
-        owners = owners_of(np.diff(candidates.offsets)).tolist()
+        owners = candidates.owners.tolist()
         words = [
             known[value] if value < len(known) else copies[owner]  # type: ignore[index]
             for value, owner in zip(values.tolist(), owners, strict=True)

@@ -48,7 +48,7 @@ class Forest:
     def values(self, name: str) -> list[str]:
         """An attribute of `Node`, a role, `Feature`, or one of the few that are derived here."""
         nodes = self.nodes
-        if name in ("lemma", "relation", "grammatemes", "casing", "agreement", "word_class"):
+        if name in ("lemma", "relation", "grammatemes", "casing", "word_class"):
             return list(map(attrgetter(name), nodes))
         if name in Surroundings._fields:
             return list(map(attrgetter(f"surroundings.{name}"), nodes))

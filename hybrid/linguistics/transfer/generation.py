@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hybrid.core.arrays import Array
+from hybrid.core.arrays import Array, owners_of
 from hybrid.core.threads import map_in_threads
 from hybrid.linguistics.transfer.chooser import Chooser, Design, Ranked
 from hybrid.linguistics.transfer.drafts import Draft, Reading, Weights, parts_of
@@ -49,7 +49,7 @@ class Lattice(NamedTuple):
     units: Units
     options: list[list[Option]]  # by unit; a child has none
     order: Array  # (n_pairs, 2): what it costs to keep, and to swap, each of `units.pairs()`
-    commas: list[list[Ranked]]  # before and after each node; an empty list for certainly none
+    commas: list[list[Ranked]]  # before and after each node
 
 
 class Generator(NamedTuple):
@@ -80,8 +80,8 @@ class Generator(NamedTuple):
             for node, own in zip(forest.nodes, by_role, strict=True)
         )
         units = Units.of(forest, described)
-        owners = np.repeat(np.arange(len(forest)), np.diff(units.offsets))
-        options = [
+        owners = owners_of(np.diff(units.offsets))
+        options: list[list[Option]] = [
             by_role[at][role] if child == NO_NODE else []
             for at, child, role in zip(
                 owners.tolist(), units.children.tolist(), units.roles, strict=True

@@ -63,10 +63,7 @@ class Inflection(NamedTuple):
         found = list(inflections(forest.nodes))
         words, right = [each[:4] for each in found], hashed(each[4] for each in found)
         candidates, _ = _candidates(morphology, words, right)
-        owners = owners_of(np.diff(candidates.offsets))
-        places = np.full(len(words), -1)
-        is_right = candidates.labels[:, 0] == right[owners]
-        places[owners[is_right]] = np.flatnonzero(is_right)
+        places = candidates.places_of(candidates.labels[:, 0], right)
         columns = _columns(forest, morphology, words)
         return cls(morphology, Maxent.fit(_AGREEMENT, columns, candidates, places))
 

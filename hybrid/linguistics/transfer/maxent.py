@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.core.arrays import Array, int64
+from hybrid.core.arrays import Array, int64, owners_of
 from hybrid.core.kernels import inline, kernel
 from hybrid.core.strings import EMPTY_KEY, extend_key
 from hybrid.linguistics.transfer.forest import Columns
@@ -26,6 +26,17 @@ class Candidates(NamedTuple):
     offsets: Array  # int64 (n_examples + 1,)
     labels: Array  # uint32 (n_candidates, n_labels): hashes of what describes each
     priors: Array  # float64: logarithms of their chances out of context
+
+    @property
+    def owners(self) -> Array:
+        return owners_of(np.diff(self.offsets))
+
+    def places_of(self, values: Array, wanted: Array) -> Array:
+        """Return each example's candidate whose value is the one `wanted` for it, or -1."""
+        owners, places = self.owners, np.full(len(wanted), -1)
+        found = np.flatnonzero(values == wanted[owners])
+        places[owners[found]] = found
+        return places
 
 
 class _Features(NamedTuple):

@@ -60,7 +60,7 @@ def learn(
         counts,
         learn_contractions(sides[1], lines[1]),
         Transfer.fit(source, Forest(projected), TreeModel.learn(both), threads),
-        Generator.fit(Forest(both.trees, source), morphology, threads),
+        Generator.fit(both, morphology, threads),
     )
     texts = ([word.form for word in line.words] for line in lines[1])
     return model, [" ".join(each[s.start : s.stop]) for each in texts for s in sentence_spans(each)]

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from hybrid.formats.conllu import top_down
 from hybrid.linguistics.transfer.analysis import place_commas
 from hybrid.linguistics.transfer.tree import (
     CLITIC,
@@ -19,7 +20,6 @@ from hybrid.linguistics.transfer.tree import (
     Node,
     Tree,
     Written,
-    top_down,
 )
 
 type Place = tuple[int, str]  # a node and a role in it

@@ -5,10 +5,10 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from hybrid.formats.conllu import ROOT, Sentence, Word
+from hybrid.formats.conllu import ROOT, Sentence, Word, top_down
 from hybrid.formats.sentence_breaks import SENTENCE_END, sentence_spans
 from hybrid.linguistics.transfer.language import Language
-from hybrid.linguistics.transfer.tree import JOINT, top_down
+from hybrid.linguistics.transfer.tree import JOINT
 
 _SHORTEST_PART = 4  # letters of a compound's part, unless a hyphen sets it off
 _LEAST_COUNT = 5  # of a part

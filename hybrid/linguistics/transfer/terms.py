@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from operator import contains
 
-from hybrid.formats.conllu import Word
-from hybrid.linguistics.transfer.tree import top_down
+from hybrid.formats.conllu import Word, top_down
 
 type Term = Sequence[str]
 

@@ -1,6 +1,5 @@
 """Deep trees: a node for each content word, into which its function words are folded."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -83,17 +82,6 @@ def uncased(form: str) -> tuple[str, str]:
             if cased(lower, casing) == form:
                 return lower, casing
     return form, ""
-
-
-def top_down(heads: Iterable[int]) -> list[int]:
-    """Return the indices that a root reaches, each after its head."""
-    children: dict[int, list[int]] = {}
-    for at, head in enumerate(heads):
-        children.setdefault(head, []).append(at)
-    order = children.get(ROOT, [])
-    for at in order:
-        order += children.get(at, ())
-    return order
 
 
 def abstracted(tree: Tree) -> Tree:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from hybrid.core.archive import read_archive
 from hybrid.core.arrays import Array
-from hybrid.core.errors import InputError, ModelError
+from hybrid.core.errors import InputError
 from hybrid.core.validation import validated
-from hybrid.formats.json_file import read_json
+from hybrid.formats.json_file import read_versioned
 from hybrid.formats.text import require_file
 from hybrid.linguistics.transfer.model import Model
 from hybrid.plugins.transfer.files import FORMAT_VERSION, Chosen
@@ -22,10 +22,5 @@ class Learned(NamedTuple):
 def read_model(learned: Path, chosen: Path) -> tuple[Learned, Chosen]:
     if not chosen.is_file():
         raise InputError(f"{chosen}: no such file; name a folder that `hybrid transfer train` made")
-    values = read_json(chosen)
-    version = values.get("format") if isinstance(values, dict) else None
-    if version != FORMAT_VERSION:
-        raise ModelError(
-            f"{chosen}: format {version}, but this release reads {FORMAT_VERSION}; upgrade hybrid"
-        )
+    values = read_versioned(chosen, FORMAT_VERSION)
     return read_archive(require_file(learned), Learned), validated(Chosen, values, str(chosen))
