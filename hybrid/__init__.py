@@ -40,6 +40,8 @@ lazy from hybrid.system.annotating import annotate
 lazy from hybrid.system.catalogues import translate_file
 lazy from hybrid.system.disambiguating import score_senses, tag_senses, wsd
 lazy from hybrid.system.explaining import explain
+lazy from hybrid.system.neural import perplexity, train_neural_lm, train_vectors
+lazy from hybrid.system.neural_translator import train_transformer, translate_with_transformer
 lazy from hybrid.system.preparation import prepare
 lazy from hybrid.system.rule_making import (
     flatten_phrases,
@@ -96,6 +98,7 @@ __all__ = [
     "load_wordnet",
     "merge_tables",
     "pack_rules",
+    "perplexity",
     "prepare",
     "project_roles",
     "prune_table",
@@ -116,12 +119,16 @@ __all__ = [
     "train",
     "train_lexicon",
     "train_lm",
+    "train_neural_lm",
     "train_reordering",
     "train_roles",
     "train_transfer",
+    "train_transformer",
     "train_tree_aligner",
+    "train_vectors",
     "translate",
     "translate_file",
+    "translate_with_transformer",
     "tree_input",
     "tune",
     "unpack_rules",

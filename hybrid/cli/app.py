@@ -23,6 +23,7 @@ from hybrid.cli import (
     human,
     init,
     lm,
+    neural,
     prepare,
     resources,
     rmrs,
@@ -79,7 +80,8 @@ app.command(train.train)
 app.command(transfer.app)
 app.command(translate.translate)
 app.command(tune.tune)
-app.command(App(name="lm", help="Language models.")).command(lm.train)
+app.command(lm.app)
+app.command(neural.app)
 
 
 class _StandardError(logging.Handler):

@@ -9,6 +9,7 @@ from cyclopts import Parameter
 import hybrid
 from hybrid.cli import options
 from hybrid.core import progress
+lazy from hybrid.formats.toml_file import parse_toml
 
 
 @Parameter(name="*", group="Model")
@@ -26,6 +27,14 @@ class ModelFlags(options.Flags):
     "By default 6."
     lm_order: int | None = None
     "By default 5."
+    monolingual: list[str] | None = None
+    "Further target text for the language model, weighted to fit the dev corpus. May be repeated."
+    operation_order: int | None = None
+    "Of the operation sequence model; 0 for none."
+    word_classes: int | None = None
+    "How many, for language models of classes and endings; 0 for none."
+    typography: bool | None = None
+    "Learn from the corpus how quotation marks and apostrophes are spaced."
     lm_factors: str | None = None
     "Target factors that get a language model, each with an optional order: 0,2:7."
     translation_factors: str | None = None
@@ -51,6 +60,7 @@ def train(
     output: Annotated[Path, Parameter(alias="-o")],
     dev: Path | None = None,
     preset: options.Preset = "best",
+    plugin: list[str] | None = None,
     tokenized: options.Tokenized = False,
     alignment: Path | None = None,
     moses: options.Moses = None,
@@ -71,6 +81,9 @@ def train(
         Folder for the model.
     dev
         A corpus to tune on.
+    plugin
+        A plugin as an experiment file has it, such as 'subwords = {merges = 8000}'. One of the
+        preset is turned off by 'joint = false'. May be repeated.
     alignment
         Your own word links, in Pharaoh format, one line for each line of the corpus.
     """
@@ -82,6 +95,7 @@ def train(
             output,
             dev=dev,
             preset=preset,
+            plugins=parse_toml("\n".join(plugin or ()), "--plugin"),
             tokenized=tokenized,
             alignment=alignment,
             moses=moses,

@@ -48,4 +48,6 @@ def tune(
             threads=threads,
             **options.given(tuning),
         )
-    print(f"Dev BLEU on prepared text: {tuned.dev_bleu[0]:.2f} -> {max(tuned.dev_bleu):.2f}")
+    rescored = "" if tuned.rescored_bleu is None else f", rescored {tuned.rescored_bleu:.2f}"
+    scores = f"{tuned.dev_bleu[0]:.2f} -> {max(tuned.dev_bleu):.2f}{rescored}"
+    print(f"Dev BLEU on prepared text: {scores}")

@@ -1,4 +1,4 @@
-"""The two decorators that turn a function into machine code.
+"""The decorators that turn a function into machine code.
 
 Compiled functions never allocate: their Python face passes in every array that they write. That
 lets Numba's reference counting be turned off, which would otherwise cost two atomic operations
@@ -24,11 +24,20 @@ log = logging.getLogger(__name__)
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    return _compiled(function)
+
+
+def vector_kernel[Function: Callable[..., Any]](function: Function) -> Function:
+    """Like `kernel`, but sums may be added up in any order, and so several numbers at a time."""
+    return _compiled(function, fastmath={"reassoc", "contract", "arcp"})
+
+
+def _compiled[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     # Numba's own check sees only the kernel's file, not the files of what the kernel calls.
     version = fingerprint(
         code_fingerprint(function.__module__), numba.__version__, numba.config.BOUNDSCHECK
     )
-    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS, **options)(function)
     compiled._cache = KernelCache(home() / "kernels" / version, function.__name__)
     _kernels.add(compiled)
     return compiled

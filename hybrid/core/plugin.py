@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from hybrid.core.errors import InputError
+from hybrid.core.lists import Scorer
 from hybrid.core.step import File
 from hybrid.core.translation import FiredRule, Translation
 from hybrid.core.validation import Settings
@@ -113,6 +114,8 @@ class Plugin:
     turn: ClassVar[int] = 0  # one with a higher number comes later, and leaves earlier markup
     # It labels or moves the tokens. So it comes after the other plugins, and a system has only one.
     uses_trees: ClassVar[bool] = False
+    # It works on the corpus and the input as all other plugins leave them, so it comes last.
+    comes_last: ClassVar[bool] = False
 
     def __init__(self, options: Any) -> None:
         self.options = options
@@ -135,9 +138,17 @@ class Plugin:
         """Add factors or markup to the decoder's input, in tuning too."""
         return prepared
 
+    def annotate_references(self, model: Path, references: list[str]) -> list[str]:
+        """Spell tuning's references as the decoder's output is before `revise`."""
+        return references
+
     def adapt(self, request: Request, ini: list[str], folder: Path) -> list[str]:
         """Change the ini's lines for this input alone. New files go into `folder`."""
         return ini
+
+    def scorer(self, model: Path) -> Scorer | None:
+        """Return further scores for n-best lists. Tuning finds their weights."""
+        return None
 
     def choose(self, request: Request, lists: list[list[Translation]]) -> list[list[Translation]]:
         """Reorder each line's n-best list. The first is used."""
@@ -152,7 +163,7 @@ class Plugin:
 
 
 def in_order(plugins: Iterable[Plugin]) -> list[Plugin]:
-    return sorted(plugins, key=lambda plugin: (plugin.uses_trees, plugin.turn))
+    return sorted(plugins, key=lambda plugin: (plugin.comes_last, plugin.uses_trees, plugin.turn))
 
 
 def xml_mode(plugins: Sequence[Plugin]) -> str | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.core.arrays import Array, offsets_of, owners_of
+from hybrid.core.arrays import Array, offsets_of, owners_of, ranges
 
 # In prepared text and in model files, only ASCII white space separates words, as in `bytes.split`.
 # Preparation has turned every other kind into a space.
@@ -54,6 +54,11 @@ class Sentences(NamedTuple):
         tokens = self.tokens[np.repeat(kept, self.lengths)]
         return Sentences(self.words, tokens, offsets_of(self.lengths * kept))
 
+    def take(self, lines: Array) -> Sentences:
+        lengths = self.lengths[lines]
+        tokens = self.tokens[ranges(self.offsets[lines], lengths)]
+        return Sentences(self.words, tokens, offsets_of(lengths))
+
     def line_of(self, word: int) -> int:
         """Return the number, from 1, of the first line that holds a word of the vocabulary."""
         return int(np.searchsorted(self.offsets, np.argmax(self.tokens == word), side="right"))
@@ -73,6 +78,14 @@ class Links(NamedTuple):
         counts = np.diff(self.offsets)
         mask = np.repeat(kept, counts)
         return Links(self.source[mask], self.target[mask], offsets_of(counts * kept))
+
+    def take(self, lines: Array) -> Links:
+        counts = np.diff(self.offsets)[lines]
+        own = ranges(self.offsets[lines], counts)
+        return Links(self.source[own], self.target[own], offsets_of(counts))
+
+    def swapped(self) -> Links:
+        return Links(self.target, self.source, self.offsets)
 
     def first(self, count: int) -> Links:
         end = self.offsets[count]

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from hybrid.core.errors import InputError
-from hybrid.core.validation import validated
+from hybrid.core.validation import OneOrMore, validated
 from hybrid.engine.align.settings import MAX_SENTENCE_LENGTH, AlignerSettings, Heuristic
 from hybrid.engine.tables.settings import FactorMap, Smoothing
 from hybrid.engine.tune.settings import TuningSettings
@@ -15,15 +15,18 @@ from hybrid.formats.arpa import MAX_ORDER
 from hybrid.formats.reordering_type import ReorderingType
 
 # The defaults of `Recipe` are the stock Moses recipe.
-PRESETS: dict[str, dict[str, Any]] = {
-    "moses": {},
-    "best": {
-        "alignment_samplers": 3,
-        "alignment_effort": 1.0,
-        "smoothing": "kneser-ney",
-        "reordering": "hier-mslr-bidirectional-fe",
-    },
+_BEST = {
+    "alignment_samplers": 3,
+    "alignment_effort": 1.0,
+    "smoothing": "kneser-ney",
+    "reordering": "hier-mslr-bidirectional-fe",
+    "operation_order": 5,
+    "word_classes": 200,
+    "typography": True,
+    "tuning_iterations": 5,
 }
+PRESETS: dict[str, dict[str, Any]] = {"moses": {}, "best": _BEST}
+PRESET_PLUGINS: dict[str, dict[str, dict[str, Any]]] = {"moses": {}, "best": {"joint": {}}}
 
 
 def _written_like(pattern: str, example: str) -> AfterValidator:
@@ -57,6 +60,10 @@ class Recipe(TuningSettings):
     reordering: str = "msd-bidirectional-fe"
     distortion_limit: int = Field(6, ge=-1)
     lm_order: int = Field(5, ge=1, le=MAX_ORDER)
+    monolingual: OneOrMore[str] = Field([])
+    operation_order: int = Field(0, ge=0, le=MAX_ORDER)
+    word_classes: int = Field(0, ge=0, le=2000)
+    typography: bool = False
     alignment_factors: Annotated[str, _written_like(f"({_MAP})?", "1-1")] = ""
     lm_factors: Annotated[str, _written_like(rf"{_MODEL}(,{_MODEL})*", "0,2:7")] = "0"
     translation_factors: Annotated[str, _written_like(_MAPS, "0,2-0,2+1,2-0,2")] = "0-0"
@@ -136,6 +143,15 @@ class Recipe(TuningSettings):
         """The factor and order of each."""
         parts = [item.partition(":") for item in self.lm_factors.split(",")]
         return [(int(factor), int(order or self.lm_order)) for factor, _, order in parts]
+
+    @property
+    def has_word_classes(self) -> bool:
+        """Target factors of its own leave no room: Moses is usually built for four."""
+        return self.word_classes > 0 and not (self.highest_target_factor or self.generation_factors)
+
+    def for_chart(self) -> Recipe:
+        """Return it without the models that only a phrase-based search has."""
+        return self.model_copy(update={"operation_order": 0, "word_classes": 0})
 
     @property
     def _bilingual_maps(self) -> list[FactorMap]:

@@ -13,15 +13,17 @@ from hybrid.engine.decode.feature import ON_DISK, TABLE
 from hybrid.engine.edit.charting import GLUE, with_chart_search
 from hybrid.engine.edit.outline import text_tables
 from hybrid.engine.recipe import Recipe
-from hybrid.experiment import layout, moses_steps, rule_steps, training_steps
+from hybrid.experiment import layout, moses_steps, rule_steps, sequence_steps, training_steps
 from hybrid.experiment.config import Data, System
 from hybrid.experiment.decoding_steps import TUNING_LOG
 from hybrid.experiment.publish import published_files
 from hybrid.experiment.untuned_ini import untuned_ini
 from hybrid.formats import on_disk
+from hybrid.formats.class_table import CLASS_TABLE, FACTORS
 from hybrid.formats.ini_editing import with_arguments, with_paths, with_replaced, writable_name
 from hybrid.formats.moses_ini import INI, MosesIni
-from hybrid.system.folder import DESCRIPTION, SOURCE, TARGET, ModelFolder
+from hybrid.formats.text import require_file
+from hybrid.system.folder import DESCRIPTION, SOURCE, TARGET, TYPOGRAPHY, ModelFolder
 
 _RESULT = re.compile(r".*\.hyp|(moses|tuning)\.run\d+\.\w+")
 _GLUE_WEIGHT = 1  # as in Moses. With syntax it has -100, from which tuning would never return
@@ -40,7 +42,7 @@ class Build(NamedTuple):
 class TrainedBuild:
     def __init__(self, data: Data, system: System) -> None:
         assert data.train
-        self._system = system
+        self._system, self._data, self._typed = system, data, data.train.target
         texts = (data.source, data.train.source), (data.target, data.train.target)
         steps = {
             side: Step(
@@ -79,6 +81,8 @@ class TrainedBuild:
         """Return what the plan now describes."""
         plan, name, moses = self.plan, self._system.name, self._system.moses
         recipe = Recipe.resolve(plan.recipe, name)
+        if recipe.model == "hierarchical" or plan.rule_tables:
+            recipe = recipe.for_chart()
         steps, backend = (moses_steps, {"moses": moses}) if moses else (training_steps, {})
         settings = recipe.model_dump(include=training_steps.TABLE_KEYS)
         links = plan.links
@@ -107,10 +111,63 @@ class TrainedBuild:
         for factor, order in recipe.language_models:
             arguments = {"text": text, "factor": factor, "order": order, **backend}
             model = Step("language model", steps.build_language_model, **arguments)
+            if recipe.monolingual and factor == 0:
+                model = self._interpolated_model(recipe, text, order)
             files[layout.language_model(factor, order)] = model / training_steps.MODEL
+        files |= self._further_files(recipe, links, text)
         languages = {"source": plan.source, "target": plan.target}
         adopted = [languages[side] for side in plan.conllu if not plan.tokenized]
         return Build(ini, files, phrase_tables, {}, adopted, links)
+
+    def _interpolated_model(self, recipe: Recipe, text: File, order: int) -> Step:
+        plan, dev = self.plan, self._data.dev
+
+        def prepared(path: Path) -> File:
+            if plan.tokenized:
+                return path
+            known = {"language": plan.target, "truecaser": plan.truecasers["target"]}
+            step = Step(
+                f"prepare {path.name}",
+                training_steps.prepare_like,
+                text=path,
+                encoding=plan.encoding,
+                **known,
+            )
+            return step / training_steps.TEXT
+
+        others = {name: prepared(require_file(plan.folder / name)) for name in recipe.monolingual}
+        arguments = {"text": text, "others": others, "dev": dev and prepared(dev.target)}
+        action = training_steps.build_interpolated_model
+        return Step("interpolated language model", action, order=order, **arguments)
+
+    def _further_files(self, recipe: Recipe, links: File | None, text: File) -> dict[str, File]:
+        """Our own engine makes these, whatever the back end."""
+        plan, files = self.plan, dict[str, File]()
+        arguments: dict[str, Any]
+        if recipe.operation_order:
+            step = Step(
+                "operation sequence model",
+                sequence_steps.build_operation_model,
+                **plan.corpus,
+                links=links,
+                max_sentence_length=recipe.max_sentence_length,
+                order=recipe.operation_order,
+            )
+            files[layout.OPERATION_MODEL] = step / training_steps.MODEL
+        if recipe.has_word_classes:
+            arguments = {
+                "text": text,
+                "target": plan.corpus["target"],
+                "count": recipe.word_classes,
+            }
+            step = Step("word classes", sequence_steps.build_class_models, **arguments)
+            models = (layout.language_model(factor, layout.CLASS_ORDER) for factor in FACTORS)
+            files |= {name: step / name for name in (CLASS_TABLE, *models)}
+        if recipe.typography and not plan.tokenized:
+            arguments = {"text": self._typed, "encoding": plan.encoding, **plan.tokens}
+            step = Step("typography", training_steps.learn_target_typography, **arguments)
+            files[TYPOGRAPHY] = step / TYPOGRAPHY
+        return files
 
     def _hierarchical(
         self, ini: MosesIni, recipe: Recipe, links: File | None

@@ -12,7 +12,7 @@ from hybrid.core.errors import InputError
 from hybrid.core.plugin import Plugin
 from hybrid.core.validation import Settings, validated
 from hybrid.engine.moses.installation import Installation
-from hybrid.engine.recipe import Recipe
+from hybrid.engine.recipe import PRESET_PLUGINS, Recipe
 from hybrid.engine.tune.settings import TuningSettings
 from hybrid.evaluation.metrics.registry import DEFAULT_METRICS
 from hybrid.formats.corpus import CorpusFiles
@@ -134,10 +134,14 @@ class System:
             transfer = validated(TransferOptions, section.transfer, f"{place}: transfer")
             for key in values.keys() - _TRANSFER_KEYS:
                 raise InputError(f"{place}: a transfer system has no decoder; remove '{key}'")
+        usual = {} if section.ini or transfer else PRESET_PLUGINS[section.preset]
+        wanted = {key: each for key, each in (usual | section.plugins).items() if each is not False}
+        for key in section.plugins.keys() - wanted.keys() - usual.keys():
+            raise InputError(f"{place}: the preset has no plugin '{key}' to turn off; remove it")
         return cls(
             name,
             Recipe.resolve(settings, place),
-            {key: create_plugin(key, options, place) for key, options in section.plugins.items()},
+            {key: create_plugin(key, options, place) for key, options in wanted.items()},
             folder / section.ini if section.ini else None,
             section.tune,
             section.runs or runs,

@@ -11,7 +11,6 @@ from hybrid.engine.decode.source import Input
 from hybrid.engine.tune.settings import TuningSettings
 from hybrid.experiment.tracing import trace
 from hybrid.formats.corpus import CorpusFiles
-from hybrid.formats.ini_editing import with_weights
 from hybrid.formats.json_file import write_json
 from hybrid.formats.moses_ini import INI
 from hybrid.formats.text import read_lines, write_lines
@@ -41,8 +40,9 @@ def tune(
     dev = CorpusFiles(source, reference, encoding, conllu)
     with _gathered(files) as folder:
         tuned = tune_folder(folder, dev, tokenized, TuningSettings(**settings), job.threads, moses)
-    write_lines(job.out / INI, with_weights(folder.ini, tuned.weights).lines)
-    write_json(job.out / TUNING_LOG, {**settings, "dev_bleu": tuned.dev_bleu})
+    write_lines(job.out / INI, tuned.applied_to(folder.ini).lines)
+    scores = {"dev_bleu": tuned.dev_bleu, "rescored_bleu": tuned.rescored_bleu}
+    write_json(job.out / TUNING_LOG, settings | scores)
 
 
 def translate(

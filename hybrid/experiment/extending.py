@@ -7,7 +7,10 @@ from hybrid.engine.decode.feature import ON_DISK, REORDERING, TABLE
 from hybrid.engine.edit import companions
 from hybrid.engine.edit.adding import NewTable, with_table
 from hybrid.engine.edit.charting import GLUE, with_chart_search, with_flat_rules
+from hybrid.engine.edit.classes import class_feature
 from hybrid.experiment import rule_steps, training_steps
+from hybrid.experiment.sequence_steps import extend_classes
+from hybrid.formats.class_table import CLASS_TABLE
 from hybrid.formats.moses_ini import FeatureLine, MosesIni
 from hybrid.formats.table_kind import TableKind
 
@@ -35,6 +38,10 @@ def with_phrase_table(ini: MosesIni, table: PhraseTable, files: dict[str, File])
     factors = table.input_factors, table.output_factors
     kind = TableKind(len(factors[0]), len(factors[1]), table.score_count)
     ini = with_table(ini, NewTable(table.file, kind, *factors))
+    if line := class_feature(ini):
+        name = line.arguments["path"]
+        arguments = {"classes": files[name], "table": files[table.file]}
+        files[name] = Step(f"classes for {table.file}", extend_classes, **arguments) / CLASS_TABLE
     for name, model, known, fields in companions.companions_for(ini, table.file, *factors):
         if not set(known) <= files.keys():
             ini = companions.with_default_scores(ini, model)

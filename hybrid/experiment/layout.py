@@ -4,6 +4,9 @@ from hybrid.engine.recipe import Recipe
 from hybrid.engine.tables.settings import FactorMap
 from hybrid.formats.reordering_type import ReorderingType
 
+OPERATION_MODEL = "operations.probing"
+CLASS_ORDER = 6
+
 
 def phrase_table(factors: FactorMap) -> str:
     return f"phrase-table{_infix(factors)}.gz"

@@ -43,6 +43,8 @@ def plan_model(data: Data, system: System) -> tuple[Plan, dict[str, File]]:
         plan.own_tables = so_far.phrase_tables
         models = companions.reordering_models(so_far.ini)
         plan.reordering_types = sorted({str(model.kind) for model in models})
+        if plugin.comes_last:
+            plan.links = so_far.links
         plugin.plan(plan)
     build = origin.build()
     if not system.ini:

@@ -39,7 +39,11 @@ def check_data(data: Data, systems: Sequence[System], metrics: Sequence[str] = (
         counts = len(links.offsets) - 1, len(source_lines)
         require_same_length(str(data.alignment), counts[0], str(data.train.source), counts[1])
     # A plugin may add factors, so only the systems without one say what the text must have.
-    recipes = [system.recipe for system in systems if not system.plugins]
+    recipes = [
+        system.recipe
+        for system in systems
+        if all(each.comes_last for each in system.plugins.values())
+    ]
     highest_source = max([0, *(recipe.highest_source_factor for recipe in recipes)])
     highest_target = max([0, *(recipe.highest_target_factor for recipe in recipes)])
     if not data.tokenized:

@@ -7,7 +7,7 @@ from hybrid.core.step import Job
 from hybrid.engine.edit.charting import GLUE, write_flat_rules
 from hybrid.engine.recipe import Recipe
 from hybrid.engine.rules.hierarchical import read_marked_up, write_hierarchical
-from hybrid.experiment.training_steps import read_aligned
+from hybrid.engine.tables.aligned_corpus import read_aligned
 from hybrid.formats import on_disk
 from hybrid.formats.glue import glue_rules
 from hybrid.formats.rules import check_symbols

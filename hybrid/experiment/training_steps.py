@@ -1,32 +1,32 @@
 """The steps from a user's corpus to tables and language models."""
 
-import logging
 from pathlib import Path
 from typing import Any
 
-from hybrid.core.arrays import Array
-from hybrid.core.errors import InputError
-from hybrid.core.sentences import Links, Sentences
+from hybrid.core.sentences import Sentences
 from hybrid.core.step import Job
-from hybrid.engine.align.aligner import align_sentences
 from hybrid.engine.align.settings import AlignerSettings
 from hybrid.engine.edit.companions import write_companion
 from hybrid.engine.lm.estimate import estimate
+from hybrid.engine.lm.interpolation import interpolate
 from hybrid.engine.lm.training import write_binary
-from hybrid.engine.prepare.cleaning import MAX_LENGTH_RATIO, fit_for_training
+from hybrid.engine.prepare.detokenizer import typography_of
+from hybrid.engine.prepare.preparer import Preparer
 from hybrid.engine.prepare.tokenizer import tokenizer_for
 from hybrid.engine.prepare.truecaser import Truecaser
 from hybrid.engine.recipe import Recipe
+from hybrid.engine.tables.aligned_corpus import align_corpus, read_aligned
 from hybrid.engine.tables.builder import TableBuilder
-from hybrid.engine.tables.settings import FactorMap
 from hybrid.engine.tables.word_pairs import word_counts
 from hybrid.experiment import layout
 from hybrid.formats.conllu import parses_of
 from hybrid.formats.factors import select_factors
-from hybrid.formats.pharaoh import check_links, format_links, read_links, write_links
+from hybrid.formats.json_file import write_json
+from hybrid.formats.pharaoh import format_links, write_links
 from hybrid.formats.reordering_type import ReorderingType
 from hybrid.formats.span_pairs import read_span_pairs
 from hybrid.formats.text import read_lines, write_lines
+from hybrid.system.folder import TYPOGRAPHY
 
 TEXT, TRUECASER, LINKS, MODEL = "text", "truecase-model", "links", "lm.probing"
 TOKENS, COMPANION = "tokens", "reordering.gz"
@@ -34,8 +34,6 @@ TABLE_KEYS = {
     *("max_sentence_length", "max_phrase_length", "smoothing", "reordering"),
     *("translation_factors", "reordering_factors", "generation_factors"),
 }
-
-log = logging.getLogger(__name__)
 
 
 def prepare(
@@ -53,6 +51,14 @@ def prepare(
     write_lines(job.out / TEXT, lines if tokenized else map(truecaser.truecase, lines))
 
 
+def learn_target_typography(
+    job: Job, text: Path, encoding: str, source: Path, target: Path
+) -> None:
+    """`source` and `target` hold tokens, and `text` is the target as it was typed."""
+    habits = typography_of(read_lines(source), read_lines(target), read_lines(text, encoding))
+    write_json(job.out / TYPOGRAPHY, habits.model_dump())
+
+
 def align(
     job: Job,
     source: Path,
@@ -61,11 +67,8 @@ def align(
     aligner: dict[str, Any],
     factors: str = "0-0",
 ) -> None:
-    """Link the pairs that are fit for training. The other lines are empty."""
-    sources, targets, kept = _read_corpus(source, target, max_sentence_length)
-    views = zip((sources, targets), FactorMap.parse(factors), strict=True)
-    sides = (select_factors(text.only(kept), wanted, "corpus") for text, wanted in views)
-    links = align_sentences(next(sides), next(sides), AlignerSettings(**aligner), job.threads)
+    settings = AlignerSettings(**aligner)
+    links = align_corpus(source, target, max_sentence_length, settings, job.threads, factors)
     write_links(job.out / LINKS, links)
 
 
@@ -108,6 +111,23 @@ def build_language_model(job: Job, text: Path, factor: int, order: int) -> None:
     write_binary(job.out / MODEL, estimate(read_model_text(text, factor), order, name))
 
 
+def build_interpolated_model(
+    job: Job, text: Path, others: dict[str, Path], dev: Path | None, order: int
+) -> None:
+    texts = {"the corpus": text, **others}
+    sentences = {name: read_model_text(path, 0) for name, path in texts.items()}
+    write_binary(
+        job.out / MODEL, interpolate(sentences, order, read_model_text(dev, 0) if dev else None)
+    )
+
+
+def prepare_like(job: Job, text: Path, language: str, truecaser: Path, encoding: str) -> None:
+    """Prepare a further text as the corpus was."""
+    write_lines(
+        job.out / TEXT, Preparer.load(language, truecaser).prepare(read_lines(text, encoding))
+    )
+
+
 def build_companion(
     job: Job, kind: str, known: list[Path], table: Path, fields: list[int], observed: Path | None
 ) -> None:
@@ -124,24 +144,6 @@ def read_model_text(path: Path, factor: int) -> Sentences:
     return select_factors(sentences, [factor], "the target text")
 
 
-def read_aligned(
-    source: Path, target: Path, links: Path, max_length: int
-) -> tuple[Sentences, Sentences, Links]:
-    """The pairs that are unfit for training come back empty."""
-    sources, targets, kept = _read_corpus(source, target, max_length)
-    found = read_links(links)
-    check_links(found, sources.lengths, targets.lengths, str(links))
-    if not kept.all():
-        log.info(
-            "  left out %d of %d pairs: empty, over %d tokens, or over %d times the other side",
-            *((~kept).sum(), len(kept), max_length, MAX_LENGTH_RATIO),
-        )
-    found = found.only(kept)
-    if not len(found.source):
-        raise InputError(f"{links}: no training pair has a link; check the corpus and alignment")
-    return sources.only(kept), targets.only(kept), found
-
-
 def write_cleaned(
     paths: list[Path], source: Path, target: Path, links: Path, max_length: int
 ) -> None:
@@ -150,14 +152,3 @@ def write_cleaned(
     columns = sources.decode(), targets.decode(), bytes(format_links(found)).decode().split("\n")
     for path, lines in zip(paths, columns, strict=True):
         write_lines(path, (line for line, words in zip(lines, columns[0], strict=False) if words))
-
-
-def _read_corpus(source: Path, target: Path, max_length: int) -> tuple[Sentences, Sentences, Array]:
-    sources, targets = (Sentences.encode(read_lines(path)) for path in (source, target))
-    kept = fit_for_training(sources.lengths, targets.lengths, max_length)
-    if not kept.any():
-        raise InputError(
-            f"none of the {len(kept)} training pairs has 1 to {max_length} tokens on both sides in "
-            f"a ratio of at most {MAX_LENGTH_RATIO}; give one sentence per line"
-        )
-    return sources, targets, kept

@@ -177,14 +177,13 @@ def offered(name: str, words: str, chances: Mapping[str, float]) -> str:
     return f'<{name} translation="{texts}" prob="{numbers}"> {words} </{name}>' if ranked else words
 
 
-def with_padded_offers(line: str, factor_count: int) -> str:
-    """Give each offered word that many factors, so that every language model can score it."""
+def with_offers_respelt(line: str, respell: Callable[[str], str]) -> str:
+    """Pass each offered word through `respell`."""
 
-    def padded(text: str) -> str:
-        words = (word.split("|") for word in split_words(text))
-        return " ".join("|".join(each + each[:1] * (factor_count - len(each))) for each in words)
+    def respelt(text: str) -> str:
+        return " ".join(map(respell, split_words(text)))
 
-    return _OFFERS.sub(lambda offers: "||".join(map(padded, offers[0].split("||"))), line)
+    return _OFFERS.sub(lambda offers: "||".join(map(respelt, offers[0].split("||"))), line)
 
 
 def _read_elements(line: str, words: list[str]) -> list[_Element]:

@@ -15,9 +15,11 @@ _QUOTED_OR_SPACE = re.compile(
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml("\n".join(read_lines(path)), str(path))
+
+
+def parse_toml(text: str, place: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(
-            _QUOTED_OR_SPACE.sub(lambda found: found[1] or " ", "\n".join(read_lines(path)))
-        )
+        return tomllib.loads(_QUOTED_OR_SPACE.sub(lambda found: found[1] or " ", text))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: {error}; correct the TOML") from None
+        raise InputError(f"{place}: {error}; correct the TOML") from None

@@ -7,7 +7,7 @@ import numpy as np
 from hybrid.core.arrays import Array
 from hybrid.core.errors import InputError
 from hybrid.core.sentences import split_words
-from hybrid.formats.text import open_bytes, stream_lines
+from hybrid.formats.text import open_bytes, stream_lines, write_lines
 
 
 def read_word2vec(path: Path) -> tuple[list[str], Array]:
@@ -30,3 +30,9 @@ def read_word2vec(path: Path) -> tuple[list[str], Array]:
     if not rows:
         raise InputError(f"{path}: holds no vectors; give word2vec's text format")
     return words, np.vstack(rows)
+
+
+def write_word2vec(path: Path, words: list[str], matrix: Array) -> None:
+    numbers = (" ".join(f"{each:.4g}" for each in row) for row in matrix.tolist())
+    rows = map("{} {}".format, words, numbers, strict=True)
+    write_lines(path, [f"{len(words)} {matrix.shape[1]}", *rows])

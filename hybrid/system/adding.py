@@ -18,7 +18,7 @@ from hybrid.engine.tune.settings import TuningSettings
 from hybrid.evaluation.scoring import Evaluation, Scores, ScoringSettings
 from hybrid.evaluation.test_set import TestSet
 from hybrid.formats.factors import surface_of
-from hybrid.formats.ini_editing import file_names, moved, with_paths, with_weights
+from hybrid.formats.ini_editing import file_names, moved, with_paths
 from hybrid.formats.moses_ini import MosesIni
 from hybrid.formats.text import UTF8, require_file
 from hybrid.system.folder import ModelFolder
@@ -90,10 +90,7 @@ def add_table(
                 log.info("Tuning %s the table", "with" if label == "after" else "without")
                 system = folder.with_ini(inis[label])
                 tuned = tune_folder(system, dev_files, tokenized, tuning, threads, moses)
-                inis[label], dev_bleu[label] = (
-                    with_weights(inis[label], tuned.weights),
-                    tuned.dev_bleu,
-                )
+                inis[label], dev_bleu[label] = tuned.applied_to(inis[label]), tuned.dev_bleu
             if test_files:
                 translator = Translator(folder.with_ini(inis[label]), threads, moses)
                 given = Input(

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from os import PathLike
 from typing import Any
 
@@ -9,6 +10,7 @@ from hybrid.core.errors import InputError
 from hybrid.core.translation import Phrase, Translation
 from hybrid.engine.decode.decoder import Decoder
 from hybrid.engine.decode.source import Input, read_line
+from hybrid.formats.rescoring import Weights
 from hybrid.system.fired import rules_used, without_glue
 from hybrid.system.translator import Translator, load
 
@@ -89,9 +91,10 @@ def explain(
     with translator.search(given, tokenized, phrases=True) as search:
         decoder, (prepared,), ((best, *_),) = search.decoder, search.prepared.lines, search.lists
         assert isinstance(decoder, Decoder)
-        (passage,) = search.passages
-        pieces = search.prepared._replace(lines=passage.pieces)
-        found = passage.joined(decoder.lists(pieces, runners_up + 1, phrases=True), runners_up + 1)
+        (found,) = translator.lists(decoder, search.prepared, search.passages, runners_up + 1, True)
+    weights = decoder.weights
+    for name, further in translator.rescorer.weights.items() if translator.rescorer else ():
+        weights[name] = tuple(map(sum, zip_longest(weights.get(name, ()), further, fillvalue=0.0)))
     words = read_line(decoder.model, search.prepared, 0).words
 
     def candidate(translation: Translation) -> Candidate:
@@ -106,7 +109,7 @@ def explain(
             _choice(decoder, words, translation, each)
             for each in without_glue(ini, translation.phrases)
         ]
-        return Candidate(text, translation.score, choices, _contributions(decoder, translation))
+        return Candidate(text, translation.score, choices, _contributions(weights, translation))
 
     others = [each for each in found if each.words != best.words][:runners_up]
     candidates = list(map(candidate, [best, *others]))
@@ -140,8 +143,7 @@ def _choice(decoder: Decoder, words: list[str], whole: Translation, phrase: Phra
     )
 
 
-def _contributions(decoder: Decoder, translation: Translation) -> dict[str, Contribution]:
-    weights = decoder.weights
+def _contributions(weights: Weights, translation: Translation) -> dict[str, Contribution]:
     return {
         name: Contribution(
             list(values),

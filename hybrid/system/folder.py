@@ -11,15 +11,17 @@ from pydantic import Field
 from hybrid.core.errors import InputError
 from hybrid.core.validation import Settings, validated
 from hybrid.engine.edit.outline import text_tables
+from hybrid.engine.prepare.detokenizer import Detokenizer
 from hybrid.engine.prepare.preparer import Preparer
 from hybrid.engine.prepare.truecaser import Truecaser
+from hybrid.engine.prepare.typography import Typography
 from hybrid.engine.tables.word_pairs import word_counts
-from hybrid.formats.json_file import read_versioned
+from hybrid.formats.json_file import read_json, read_versioned
 from hybrid.formats.languages import LANGUAGE_CODE
 from hybrid.formats.moses_ini import MosesIni, find_ini
 
 FORMAT_VERSION = 1
-DESCRIPTION = "model.json"
+DESCRIPTION, TYPOGRAPHY = "model.json", "typography.json"
 SOURCE, TARGET = range(2)
 _POINTER = "# hybrid model folder: "  # in an ini that was written to another folder
 
@@ -90,6 +92,11 @@ class ModelFolder:
         if file := self.truecaser_file(side):
             return Preparer.load(self.language(side), file)
         return Preparer(self.language(side), Truecaser(word_counts(text_tables(self.ini), side)))
+
+    def detokenizer(self) -> Detokenizer:
+        file = self.home / TYPOGRAPHY
+        habits = validated(Typography, read_json(file), str(file)) if file.exists() else None
+        return Detokenizer(self.language(TARGET), habits)
 
 
 def _home_of(ini: MosesIni) -> Path:

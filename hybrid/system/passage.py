@@ -73,7 +73,7 @@ class Passage:
 
 class RawPassage(Passage):
     def __init__(self, line: str, tokens: str, prepared: str, order: Sequence[int]) -> None:
-        """`order` has the place that each of the decoder's words had, if any were moved."""
+        """`order` has the place of each of the decoder's words, if any were moved or split."""
         self._line, self._tokens = line, tokens
         self._hiding: Hiding | None = None
         self._elements: list[Element] = []
@@ -90,7 +90,7 @@ class RawPassage(Passage):
         """Return what replaces some of the decoder's words."""
         line, typed = normalize(self._line), typed_words(self._tokens)
         spans, elements = _special_spans(line, typed)
-        if not spans or len(typed) != len(words):  # a plugin has changed the tokens
+        if not spans or len(typed) != len(set(self._order)):  # a plugin has changed the tokens
             return {}
         tags = {tag for element in elements for tag in element.tags()}
         self._elements, self._hiding = elements, Hiding(line, typed, spans, tags)
@@ -99,8 +99,10 @@ class RawPassage(Passage):
         names = {at: self._filler for span in spans for at in span.tokens}
         names |= {span.tokens.start: name for span, name in self._hiding.names.items()}
         self.hidden, self._normalized = self._hiding.texts, line
+        starts = {token: at for at, token in reversed(list(enumerate(self._order)))}
         return {
-            at: names[token] and "|".join([names[token]] * len(words[at].split("|")))
+            at: names[token] * (starts[token] == at)
+            and "|".join([names[token]] * len(words[at].split("|")))
             for at, token in enumerate(self._order)
             if token in names
         }
@@ -150,7 +152,7 @@ class RawPassage(Passage):
             for source, target in every if is_bare else phrase.links:
                 targets[self._order[source]].append(target)
         tags = {at for element in self._elements for tag in element.tags() for at in tag.tokens}
-        words = [at for at in range(len(self._order)) if at not in tags]
+        words = [at for at in range(len(set(self._order))) if at not in tags]
         placer = Placer({at: own for at, own in targets.items() if at not in tags}, words)
         for at, tag, opens in placer.places(self._elements, range(len(bounds)), len(words)):
             offset = bounds[at][0] if opens else bounds[at - 1][1] if at else 0

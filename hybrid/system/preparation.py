@@ -1,7 +1,7 @@
 """From a user's lines to the decoder's input, as a system's training prepared its corpus."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 
@@ -9,10 +9,12 @@ from hybrid.core.errors import ToolError
 from hybrid.core.plugin import Notes, Plugin, Request, in_order
 from hybrid.core.threads import thread_count
 from hybrid.engine.decode.source import Input
+from hybrid.engine.edit.classes import class_table
 from hybrid.engine.edit.outline import scored_factors, source_labels, text_tables
 from hybrid.engine.prepare.tokenizer import tokenizer_for
+from hybrid.formats.class_table import ClassTable
 from hybrid.formats.conllu import parses_of
-from hybrid.formats.markup import with_padded_offers
+from hybrid.formats.markup import with_offers_respelt
 from hybrid.formats.text import as_lines
 from hybrid.plugins.registry import create_plugin, restore_plugin
 from hybrid.system.folder import DESCRIPTION, SOURCE, TARGET, ModelFolder
@@ -71,14 +73,27 @@ class Preparation:
         for plugin in self.plugins:
             prepared = one_each(plugin, plugin.annotate(request, prepared), request)
         if self._target_factors > 1 and any(plugin.xml_input for plugin in self.plugins):
-            prepared = [with_padded_offers(line, self._target_factors) for line in prepared]
+            prepared = [with_offers_respelt(line, self._factored) for line in prepared]
         return request._replace(prepared=prepared), given._replace(lines=prepared)
 
     def reference(self, given: Input, tokenized: bool) -> Input:
-        if tokenized:
-            return given
-        truecase = self._preparer(TARGET).truecase
-        return given._replace(lines=list(map(truecase, self._tokens(given, TARGET))))
+        lines = list(given.lines)
+        if not tokenized:
+            lines = list(map(self._preparer(TARGET).truecase, self._tokens(given, TARGET)))
+        for plugin in self.plugins:
+            lines = plugin.annotate_references(self._folder.home, lines)
+        return given._replace(lines=lines)
+
+    @cached_property
+    def _classes(self) -> ClassTable | None:
+        return class_table(self._folder.ini)
+
+    def _factored(self, offered: str) -> str:
+        """Give a word the factors that the language models read."""
+        fields = offered.split("|")
+        if self._classes and len(fields) == 1:
+            return f"{offered}|{self._classes.of(offered)}"
+        return "|".join(fields + fields[:1] * (self._target_factors - len(fields)))
 
     def _tokens(self, given: Input, side: int) -> list[str]:
         """A CoNLL-U file decides the tokens only if one did in training."""

@@ -26,6 +26,7 @@ from hybrid.plugins.transfer.files import CHOSEN
 from hybrid.system.folder import SOURCE, TARGET, ModelFolder
 from hybrid.system.passage import Passage, RawPassage
 from hybrid.system.preparation import Preparation, one_each
+lazy from hybrid.engine.rescore.rescorer import Rescorer
 lazy from hybrid.plugins.transfer.system import TransferSystem, load_transfer
 
 Name = str | PathLike[str]
@@ -57,6 +58,8 @@ class Translator:
         if xml_mode(plugins) and (mode := xml_mode(self._plugins)):
             self._ini = with_section(self._ini, "xml-input", [mode])
         self.decoder = open_decoder(self._ini, moses, threads)
+        self.scorers = [each for one in self._plugins if (each := one.scorer(folder.home))]
+        self.rescorer = Rescorer(self._ini, self.scorers) if self.scorers else None
 
     @property
     def is_interactive(self) -> bool:
@@ -69,7 +72,7 @@ class Translator:
 
     @cached_property
     def _detokenizer(self) -> Detokenizer:
-        return Detokenizer(self.folder.language(TARGET))
+        return self.folder.detokenizer()
 
     def translate(
         self,
@@ -105,10 +108,21 @@ class Translator:
         with self._adapted(request, [plugin for plugin in plugins if plugin.adapts]) as decoder:
             phrases |= bool(plugins) or any("</" in line for line in request.lines)
             passages = _passages(request)
-            lists = _decoded(decoder, prepared, passages, size, phrases)
+            lists = self.lists(decoder, prepared, passages, size, phrases)
             for plugin in plugins:
                 lists = one_each(plugin, plugin.choose(request, lists), request)
             yield Search(request, prepared, decoder, lists, passages)
+
+    def lists(
+        self, decoder: AnyDecoder, given: Input, passages: list[Passage], size: int, phrases: bool
+    ) -> list[list[Translation]]:
+        """Return the best translations of each line, from those of its pieces."""
+        pieces = given._replace(lines=[piece for each in passages for piece in each.pieces])
+        if self.rescorer:
+            lists = iter(self.rescorer.lists(decoder, pieces, size, phrases))
+        else:
+            lists = iter(decoder.lists(pieces, size, phrases))
+        return [each.joined(list(islice(lists, len(each.pieces))), size) for each in passages]
 
     def finish(self, search: Search, translations: list[Translation]) -> list[str]:
         """Turn the decoder's translation of each line into ordinary text."""
@@ -145,14 +159,6 @@ def _passages(request: Request) -> list[Passage]:
         passages.append(RawPassage(texts[0], texts[1], texts[2], notes.order))
         notes.hidden = passages[-1].hidden
     return passages
-
-
-def _decoded(
-    decoder: AnyDecoder, given: Input, passages: list[Passage], size: int, phrases: bool
-) -> list[list[Translation]]:
-    pieces = [piece for passage in passages for piece in passage.pieces]
-    lists = iter(decoder.lists(given._replace(lines=pieces), size, phrases))
-    return [each.joined(list(islice(lists, len(each.pieces))), size) for each in passages]
 
 
 def _listed(systems: Any) -> list[Any]:

@@ -5,15 +5,19 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from hybrid.core import progress
 from hybrid.core.atomic import check_writable, keep_copy
 from hybrid.core.validation import validated
+from hybrid.engine.backends import open_decoder
 from hybrid.engine.decode.source import Input
 from hybrid.engine.moses.decoder import MosesDecoder
 from hybrid.engine.moses.tuning import tune_with_moses
+from hybrid.engine.rescore.rescorer import Rescorer
+from hybrid.engine.rescore.tuning import tune_rescoring
 from hybrid.engine.tune.settings import TuningSettings
 from hybrid.engine.tune.tuner import Tuned, tune_weights
 from hybrid.formats.corpus import CorpusFiles
-from hybrid.formats.ini_editing import moved, with_weights
+from hybrid.formats.ini_editing import moved
 from hybrid.formats.moses_ini import MosesIni
 from hybrid.formats.text import UTF8, write_lines
 from hybrid.system.folder import SOURCE, TARGET, ModelFolder
@@ -50,7 +54,7 @@ def tune(
     check_writable(destination, inputs=[corpus.source, corpus.target])
     ini = folder.pointed_to(moved(folder.ini, destination))
     tuned = tune_folder(folder, corpus, tokenized, checked, threads, moses)
-    save_ini(with_weights(ini, tuned.weights))
+    save_ini(tuned.applied_to(ini))
     return tuned
 
 
@@ -79,5 +83,14 @@ def tune_folder(
     given = Input(references, str(dev.target), conllu=dev.conllu[TARGET])
     wanted = translator.preparation.reference(given, tokenized)
     if isinstance(translator.decoder, MosesDecoder):
-        return tune_with_moses(translator.decoder, prepared, wanted, settings)
-    return tune_weights(translator.decoder, prepared, wanted, settings)
+        tuned = tune_with_moses(translator.decoder, prepared, wanted, settings)
+    else:
+        tuned = tune_weights(translator.decoder, prepared, wanted, settings)
+    if not translator.scorers:
+        return tuned
+    ini = tuned.applied_to(folder.ini)
+    rescorer, decoder = Rescorer(ini, translator.scorers), open_decoder(ini, moses, threads)
+    with progress.task("tuning the rescoring"):
+        weights, bleu = tune_rescoring(rescorer, decoder, prepared, wanted)
+    log.info("  rescored: dev BLEU %.2f", bleu)
+    return tuned._replace(rescoring=weights, rescored_bleu=bleu)

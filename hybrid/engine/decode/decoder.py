@@ -11,10 +11,11 @@ from hybrid.core.translation import Translation
 from hybrid.engine.decode.chart.model import ChartModel
 from hybrid.engine.decode.chart.result import DecodedChart
 from hybrid.engine.decode.chart.run import ChartSearcher
+from hybrid.engine.decode.feature import OPERATIONS
 from hybrid.engine.decode.model import Model
 from hybrid.engine.decode.result import DecodedBatch
 from hybrid.engine.decode.search.run import Searcher
-from hybrid.engine.decode.settings import CHART_BEAMS, PHRASE_BEAMS, Request
+from hybrid.engine.decode.settings import CHART_BEAMS, OPERATION_BEAMS, PHRASE_BEAMS, Request
 from hybrid.engine.decode.source import Input
 from hybrid.engine.decode.weighting import Weighting
 from hybrid.formats.moses_ini import MosesIni
@@ -35,6 +36,8 @@ class Decoder:
         self.model = model
         self._searcher = ChartSearcher(model) if isinstance(model, ChartModel) else Searcher(model)
         self._beams = CHART_BEAMS if ini.is_chart else PHRASE_BEAMS
+        if model.features.of_type(OPERATIONS):
+            self._beams = OPERATION_BEAMS
         self._weighting = Weighting.of(self.model.features, self.model.features.weights)
 
     @classmethod

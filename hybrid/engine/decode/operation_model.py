@@ -5,7 +5,7 @@ operation in the model's vocabulary is given the key that the hashes of its word
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -18,14 +18,14 @@ from hybrid.engine.decode.feature import Feature
 from hybrid.engine.lm.model import LanguageModel
 
 # What a key starts with, or has between its sides. No word holds a space.
-_MARKS = [" translate", " from", " source only", " target only"]
-TRANSLATE_MARK, FROM_MARK, SOURCE_ONLY_MARK, TARGET_ONLY_MARK = range(len(_MARKS))
+MARKS = [" translate", " from", " source only", " target only"]
+TRANSLATE_MARK, FROM_MARK, SOURCE_ONLY_MARK, TARGET_ONLY_MARK = range(len(MARKS))
 
 # Operations without words. The jump back over n gaps is at JUMP_BACK + n - 1.
 _PLAIN = ["_CONT_CEPT_", "_TRANS_SLF_", "_INS_GAP_", "_JMP_FWD_"]
 CONTINUE, COPY, INSERT_GAP, JUMP_FORWARD, JUMP_BACK = range(len(_PLAIN) + 1)
 PLAIN_OPERATIONS = _PLAIN + [f"_JMP_BCK_{gaps}" for gaps in range(1, 33)]
-_LONGEST_PHRASE = 62  # what fits in the coverage word
+LONGEST_PHRASE = 62  # what fits in the coverage word
 
 
 class OperationModel:
@@ -33,14 +33,14 @@ class OperationModel:
         self.feature = feature
         self.language_model = LanguageModel.load(feature.path)
         self.plain_ids = self.language_model.ids(PLAIN_OPERATIONS)
-        self.marks = hash_words(_MARKS)
+        self.marks = hash_words(MARKS)
         arrays = compiled(_compile_vocabulary, feature.path)
         self.keys, self.ids = arrays["keys"], arrays["ids"]
 
     def check_length(self, max_phrase_length: int) -> None:
-        if max_phrase_length > _LONGEST_PHRASE:
+        if max_phrase_length > LONGEST_PHRASE:
             raise self.feature.entry.error(
-                f"{self.feature.name} scores phrases of up to {_LONGEST_PHRASE} words, but "
+                f"{self.feature.name} scores phrases of up to {LONGEST_PHRASE} words, but "
                 f"max-phrase-length is {max_phrase_length}; lower it"
             )
 
@@ -56,12 +56,19 @@ def _compile_vocabulary(path: Path) -> dict[str, Array]:
     return {"keys": keys[order], "ids": np.array([index for index, _ in readings], int)[order]}
 
 
+def spelt(sources: Sequence[str], targets: Sequence[str]) -> str:
+    """Return the operation that generates these words. A word on one side alone is unlinked."""
+    if sources and targets:
+        return f"_TRANS_{'^_^'.join(targets)}_TO_{'^_^'.join(sources)}"
+    return f"_INS_{sources[0]}" if sources else f"_DEL_{targets[0]}"
+
+
 def _readings(operation: str) -> Iterator[list[str]]:
     if operation.startswith("_TRANS_"):
         for middle in re.finditer("(?=_TO_)", operation):  # a word may hold _TO_ itself
             target, source = operation[7 : middle.start()], operation[middle.start() + 4 :]
             sides = target.split("^_^"), source.split("^_^")
-            yield [_MARKS[TRANSLATE_MARK], *sides[0], _MARKS[FROM_MARK], *sides[1]]
+            yield [MARKS[TRANSLATE_MARK], *sides[0], MARKS[FROM_MARK], *sides[1]]
     for prefix, mark in ("_INS_", SOURCE_ONLY_MARK), ("_DEL_", TARGET_ONLY_MARK):
         if operation.startswith(prefix):
-            yield [_MARKS[mark], operation.removeprefix(prefix)]
+            yield [MARKS[mark], operation.removeprefix(prefix)]

@@ -25,10 +25,10 @@ from hybrid.engine.decode.options import FROM_UNKNOWN, Options
 from hybrid.engine.decode.source import SourceBatch
 from hybrid.engine.lm.query import LANGUAGE_MODEL
 
-_UNLINKED = 1 << 30
+UNLINKED = 1 << 14
 
 
-class _Pairs(NamedTuple):
+class Pairs(NamedTuple):
     source: Array  # uint64 (n_groups, width), hashes
     group: Array
     source_length: Array  # by option
@@ -39,8 +39,8 @@ class _Pairs(NamedTuple):
     marks: Array  # uint64
 
 
-class _Plans(NamedTuple):
-    source_cept: Array  # scratch for one option: the first target position of each word's cept
+class Plans(NamedTuple):
+    source_cept: Array  # int16, by option: the first target position of each word's cept
     target_cept: Array
     steps: Array  # STEP
     keys: Array  # uint64, by step
@@ -67,21 +67,29 @@ def plan_operations(model: Model, source: SourceBatch, options: Options) -> Oper
 
 def _plan(
     model: known.OperationModel, source: SourceBatch, options: Options, links: Array, offsets: Array
-) -> _Plans:
+) -> Plans:
     words = source.group_words(model.feature.input[0])
     targets, lengths = options.word_keys(model.feature.output), source.group_length[options.group]
-    pairs = _Pairs(
-        words, options.group, lengths, targets, options.length, links, offsets, model.marks
+    return plan_pairs(
+        Pairs(words, options.group, lengths, targets, options.length, links, offsets, model.marks)
     )
-    room = lengths.sum() + options.length.sum()
-    scratch = np.empty(words.shape[1], np.int64), np.empty(targets.shape[1], np.int64)
-    by_option = np.empty(len(lengths), np.int64), np.empty(len(lengths), np.int64)
-    plans = _Plans(*scratch, np.empty(room, STEP), np.empty(room, np.uint64), *by_option)
+
+
+def plan_pairs(pairs: Pairs) -> Plans:
+    count, room = len(pairs.group), pairs.source_length.sum() + pairs.target_length.sum()
+    plans = Plans(
+        np.empty((count, pairs.source.shape[1]), np.int16),
+        np.empty((count, pairs.target.shape[1]), np.int16),
+        np.empty(room, STEP),
+        np.empty(room, np.uint64),
+        np.empty(count, np.int64),
+        np.empty(count, np.int64),
+    )
     used = _plan_all(pairs, plans)
     return plans._replace(steps=plans.steps[:used], keys=plans.keys[:used])
 
 
-def _word_ids(model: known.OperationModel, plans: _Plans, copied: Array) -> Array:
+def _word_ids(model: known.OperationModel, plans: Plans, copied: Array) -> Array:
     found, kind = find_sorted(model.keys, plans.keys), plans.steps["kind"]
     ids = np.zeros(len(found), np.int64)
     ids[found >= 0] = model.ids[found[found >= 0]]
@@ -92,7 +100,7 @@ def _word_ids(model: known.OperationModel, plans: _Plans, copied: Array) -> Arra
 
 
 @kernel
-def _plan_all(pairs: _Pairs, out: _Plans) -> int:
+def _plan_all(pairs: Pairs, out: Plans) -> int:
     at = 0
     for option in range(len(pairs.group)):
         first = at
@@ -100,7 +108,7 @@ def _plan_all(pairs: _Pairs, out: _Plans) -> int:
         at = _source_only(pairs, option, 0, out, at)
         at = _target_only(pairs, option, 0, -1, out, at)
         for cept in range(pairs.target_length[option]):
-            if out.target_cept[cept] == cept:
+            if out.target_cept[option, cept] == cept:
                 at = _translate(pairs, option, cept, out, at)
                 at = _target_only(pairs, option, cept, cept, out, at)
         out.counts[option] = at - first
@@ -111,36 +119,38 @@ def _plan_all(pairs: _Pairs, out: _Plans) -> int:
 
 
 @inline
-def _find_cepts(pairs: _Pairs, option: int, out: _Plans) -> None:
+def _find_cepts(pairs: Pairs, option: int, out: Plans) -> None:
     for position in range(pairs.source_length[option]):
-        out.source_cept[position] = _UNLINKED
+        out.source_cept[option, position] = UNLINKED
     for position in range(pairs.target_length[option]):
-        out.target_cept[position] = _UNLINKED
+        out.target_cept[option, position] = UNLINKED
     changed = True
     while changed:
         changed = False
         for link in range(pairs.link_offsets[option], pairs.link_offsets[option + 1]):
             source, target = pairs.links[link, 0], pairs.links[link, 1]
-            cept = min(out.source_cept[source], out.target_cept[target], target)
-            changed |= cept != out.source_cept[source] or cept != out.target_cept[target]
-            out.source_cept[source] = out.target_cept[target] = cept
+            cept = min(out.source_cept[option, source], out.target_cept[option, target], target)
+            changed |= (
+                cept != out.source_cept[option, source] or cept != out.target_cept[option, target]
+            )
+            out.source_cept[option, source] = out.target_cept[option, target] = cept
 
 
 @inline
-def _add(out: _Plans, at: int, kind: int, position: int, key: Hash) -> int:
+def _add(out: Plans, at: int, kind: int, position: int, key: Hash) -> int:
     out.steps[at].kind, out.steps[at].position, out.keys[at] = kind, position, key
     return at + 1
 
 
 @inline
-def _translate(pairs: _Pairs, option: int, cept: int, out: _Plans, at: int) -> int:
+def _translate(pairs: Pairs, option: int, cept: int, out: Plans, at: int) -> int:
     key = extend_key(EMPTY_KEY, pairs.marks[known.TRANSLATE_MARK])
     for position in range(cept, pairs.target_length[option]):
-        if out.target_cept[position] == cept:
+        if out.target_cept[option, position] == cept:
             key = extend_key(key, pairs.target[option, position])
     key, first = extend_key(key, pairs.marks[known.FROM_MARK]), at
     for position in range(pairs.source_length[option]):
-        if out.source_cept[position] == cept:
+        if out.source_cept[option, position] == cept:
             key = extend_key(key, pairs.source[pairs.group[option], position])
             at = _add(out, at, TRANSLATE if at == first else CONTINUE, position, key)
             at = _source_only(pairs, option, position + 1, out, at)
@@ -149,10 +159,10 @@ def _translate(pairs: _Pairs, option: int, cept: int, out: _Plans, at: int) -> i
 
 
 @inline
-def _source_only(pairs: _Pairs, option: int, position: int, out: _Plans, at: int) -> int:
+def _source_only(pairs: Pairs, option: int, position: int, out: Plans, at: int) -> int:
     """Add the unlinked source words that start at `position`."""
     mark = extend_key(EMPTY_KEY, pairs.marks[known.SOURCE_ONLY_MARK])
-    while position < pairs.source_length[option] and out.source_cept[position] == _UNLINKED:
+    while position < pairs.source_length[option] and out.source_cept[option, position] == UNLINKED:
         key = extend_key(mark, pairs.source[pairs.group[option], position])
         at = _add(out, at, SOURCE_ONLY, position, key)
         position += 1
@@ -160,12 +170,13 @@ def _source_only(pairs: _Pairs, option: int, position: int, out: _Plans, at: int
 
 
 @inline
-def _target_only(pairs: _Pairs, option: int, start: int, done: int, out: _Plans, at: int) -> int:
+def _target_only(pairs: Pairs, option: int, start: int, done: int, out: Plans, at: int) -> int:
     """Add the unlinked target words from `start` up to a cept later than `done`."""
     mark = extend_key(EMPTY_KEY, pairs.marks[known.TARGET_ONLY_MARK])
     for position in range(start, pairs.target_length[option]):
-        if out.target_cept[position] == _UNLINKED:
-            at = _add(out, at, TARGET_ONLY, 0, extend_key(mark, pairs.target[option, position]))
-        elif out.target_cept[position] > done:
+        if out.target_cept[option, position] == UNLINKED:
+            key = extend_key(mark, pairs.target[option, position])
+            at = _add(out, at, TARGET_ONLY, position, key)
+        elif out.target_cept[option, position] > done:
             break
     return at

@@ -16,8 +16,10 @@ from hybrid.engine.decode.weighting import Weighting
 from hybrid.engine.lm.query import STATE, clear, score_word
 
 TRANSLATE, CONTINUE, SOURCE_ONLY, TARGET_ONLY = range(4)
-STEP = np.dtype([("kind", "i2"), ("position", "i2")])  # of its source word, within the phrase
+STEP = np.dtype([("kind", "i2"), ("position", "i2")])  # of its word, within the phrase
 Scores = tuple[float, float, float, float, float]  # as in OPERATION_FEATURE
+
+SKIPPED = -1
 
 _ONE = np.uint64(1)
 
@@ -87,8 +89,11 @@ def score_operations(
         if step.kind != TARGET_ONLY:
             position = start + step.position
             if position != place.cursor:
-                score, inserted = _jump(model, plain, place, position, states, free)
-                log_prob, gaps = log_prob + score, gaps + inserted
+                jump = jump_operations(place, position)
+                for operation in jump:
+                    if operation != SKIPPED:
+                        log_prob += _advance(model, plain[operation], states, free)
+                gaps += jump[0] != SKIPPED or jump[3] != SKIPPED
             width += (position - place.first_gap) * (step.kind != CONTINUE)
             unlinked += step.kind == SOURCE_ONLY
             first_gap, coverage = covering(place, position, position + 1)
@@ -99,23 +104,17 @@ def score_operations(
 
 
 @inline
-def _jump(
-    model: Record, plain: Array, place: Place, position: int, states: Array, free: int
-) -> tuple[float, bool]:
-    """Move the cursor to `position`. Return the score, and whether a gap was inserted."""
-    cursor, frontier, score = place.cursor, last_covered(place) + 1, 0.0
-    inserted = _is_in_gap(place) or cursor == frontier < position
-    if inserted:
-        score += _advance(model, plain[INSERT_GAP], states, free)
+def jump_operations(place: Place, position: int) -> tuple[int, int, int, int]:
+    """Return the plain operations that move the cursor to another position. Some are SKIPPED."""
+    cursor, frontier = place.cursor, last_covered(place) + 1
     if cursor == frontier < position:
-        return score, True
-    if cursor < position:
-        score += _advance(model, plain[JUMP_FORWARD], states, free)
-    if position < frontier:
-        score += _advance(model, plain[JUMP_BACK + _gaps_from(place, position + 1)], states, free)
-    if not is_covered(place, position - 1):  # the jump landed at the start of a gap, short of it
-        return score + _advance(model, plain[INSERT_GAP], states, free), True
-    return score, inserted
+        return int64(INSERT_GAP), int64(SKIPPED), int64(SKIPPED), int64(SKIPPED)
+    return (
+        INSERT_GAP if _is_in_gap(place) else SKIPPED,
+        JUMP_FORWARD if cursor < position else SKIPPED,
+        JUMP_BACK + _gaps_from(place, position + 1) if position < frontier else SKIPPED,
+        SKIPPED if is_covered(place, position - 1) else INSERT_GAP,  # it lands short of the word
+    )
 
 
 @inline

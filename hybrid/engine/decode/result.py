@@ -7,7 +7,8 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from hybrid.core.arrays import Array, offsets_of, owners_of, ranges
+from hybrid.core.arrays import Array, dense_ranks, offsets_of, owners_of, ranges
+from hybrid.core.sentences import Links, Sentences
 from hybrid.core.translation import Phrase, TableEntry, Translation
 from hybrid.engine.decode.model import Model
 from hybrid.engine.decode.options import FROM_UNKNOWN, FROM_XML, Options
@@ -34,6 +35,26 @@ class DecodedBatch:
         """Return a hash of every printed word, and where each derivation's words start."""
         option, position, offsets = self._places
         return self.options.word_keys(self.model.printed_factors)[option, position], offsets
+
+    def sentences(self) -> Sentences:
+        """Return the first factor of each derivation's words."""
+        option, position, offsets = self._places
+        words, tokens = self._spelt(self.options.words[option, position, 0])
+        return Sentences(words, tokens, offsets)
+
+    def links(self) -> Links:
+        """Return each derivation's word links."""
+        steps, step_offsets = self.derivations.steps, self.derivations.step_offsets
+        inner, bounds = self.options.links(self.model)
+        counts = np.diff(bounds)[steps["option"]]
+        links, step = inner[ranges(bounds[steps["option"]], counts)], owners_of(counts)
+        written = offsets_of(self.options.length[steps["option"]])
+        before = written[:-1] - np.repeat(written[step_offsets[:-1]], np.diff(step_offsets))
+        source, target = links[:, 0] + steps["start"][step], links[:, 1] + before[step]
+        return Links(source, target, offsets_of(counts)[step_offsets])
+
+    def take(self, rows: Array) -> DecodedBatch:
+        return DecodedBatch(self.model, self.source, self.options, self.derivations.take(rows))
 
     def translations(self, with_phrases: bool) -> list[list[Translation]]:
         """Return each sentence's translations, best first."""
@@ -72,13 +93,8 @@ class DecodedBatch:
         option, position, _ = self._places
         columns = []
         for factor in self.model.printed_factors:
-            hashes, index = np.unique(
-                self.options.words[option, position, factor], return_inverse=True
-            )
-            spelt = {0: ""} | self.source.spellings | self.model.spell(hashes)
-            columns.append(
-                np.array([spelt[word] for word in hashes.tolist()], object)[index].tolist()
-            )
+            spelt, index = self._spelt(self.options.words[option, position, factor])
+            columns.append(np.array(spelt, object)[index].tolist())
         words = columns[0]
         if len(columns) > 1:
             words = ["|".join(filter(None, fields)) for fields in zip(*columns, strict=True)]
@@ -86,6 +102,12 @@ class DecodedBatch:
             for at in np.flatnonzero(self.options.origin[option] == FROM_UNKNOWN).tolist():
                 words[at] = f"UNK{words[at]}"
         return words
+
+    def _spelt(self, hashes: Array) -> tuple[list[str], Array]:
+        """Return the distinct words, and which each hash is."""
+        index, examples = dense_ranks(hashes)
+        spelt = {0: ""} | self.source.spellings | self.model.spell(hashes[examples])
+        return [spelt[word] for word in hashes[examples].tolist()], index
 
     def _phrases(self) -> list[tuple[Phrase, ...]]:
         steps = self.derivations.steps

@@ -79,6 +79,12 @@ PHRASE_BEAMS = Beams(
     Beam(200, 2.2, 2.2, optimism=_OPTIMISM),
     Beam(50, 0.9, 0.8, optimism=_OPTIMISM),
 )
+# Fewer hypotheses recombine under an operation sequence model, so the stack's size must bind.
+OPERATION_BEAMS = Beams(
+    Beam(120, 2.2, 1.4, optimism=_OPTIMISM),
+    Beam(40, 2.2, 2.2, optimism=0.5),
+    Beam(20, 0.7, 0.6, optimism=0.45),
+)
 CHART_BEAMS = Beams(Beam(150, 2.5, 2.2, 1200), Beam(150, 2.5, 2.2, 1200), Beam(20, 1.5, 1.1, 150))
 
 

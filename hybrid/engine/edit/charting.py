@@ -9,6 +9,7 @@ from hybrid.engine.decode.feature import DISTORTION, OPERATIONS, REORDERING, TAB
 from hybrid.engine.decode.mapping import paths_of
 from hybrid.engine.decode.settings import CHART_SEARCH, RULE_SPAN, TREE_INPUT
 from hybrid.engine.edit.adding import NewTable, with_table
+from hybrid.engine.edit.classes import without_classes
 from hybrid.engine.edit.outline import is_text_table
 from hybrid.formats.glue import FREE_GLUE, GLUE_SPAN, glue_rules
 from hybrid.formats.ini_editing import name_in, with_arguments, with_section, without_features
@@ -56,6 +57,7 @@ def _inconvertible(line: FeatureLine) -> InputError:
 
 def with_flat_rules(ini: MosesIni, flatten: Callable[[FeatureLine, int], str]) -> MosesIni:
     """`flatten` names the flat rules of a table, given its line and number."""
+    ini = without_classes(ini)
     for steps in paths_of(ini).values():
         line = steps[-1].line
         if len(steps) > 1 or line.type != TABLE:

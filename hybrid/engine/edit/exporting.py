@@ -8,6 +8,7 @@ import numpy as np
 
 from hybrid.core.arrays import group, offsets_of, ranges
 from hybrid.core.atomic import atomic_folder, require_new_folder
+from hybrid.core.cache import transient_folder
 from hybrid.core.errors import InputError, ModelError
 from hybrid.core.threads import thread_count
 from hybrid.engine.decode import feature as kinds
@@ -15,6 +16,7 @@ from hybrid.engine.decode.feature import Feature
 from hybrid.engine.decode.model import Model
 from hybrid.engine.decode.settings import SEARCH_SECTIONS
 from hybrid.engine.decode.tables import ReorderingTable, floored_log
+from hybrid.engine.edit.classes import with_classes_in_tables
 from hybrid.formats import probing_table
 from hybrid.formats.ini_editing import with_arguments, with_replaced, with_section, writable_name
 from hybrid.formats.moses_ini import INI, MosesIni, find_ini
@@ -34,6 +36,12 @@ def export_moses2(model: Name, output: Name, *, threads: int | None = None) -> P
     ini = MosesIni.read(find_ini(Path(model)))
     if ini.is_chart:
         raise InputError(f"{ini.path}: is a chart system; only phrase-based ones can be exported")
+    with transient_folder() as work:
+        _export(with_classes_in_tables(ini, work), folder, final, threads)
+    return folder / INI
+
+
+def _export(ini: MosesIni, folder: Path, final: Path, threads: int) -> None:
     loaded = Model(ini, threads)
     merged = _mergeable(loaded)
     _check_support(loaded, merged, ini)
@@ -58,7 +66,6 @@ def export_moses2(model: Name, output: Name, *, threads: int | None = None) -> P
             for section, value in _CUBE_PRUNING.items():
                 ini = with_section(ini, section, [value])
         write_lines(scratch / INI, ini.lines)
-    return folder / INI
 
 
 def _mergeable(model: Model) -> ReorderingTable | None:

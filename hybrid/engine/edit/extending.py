@@ -10,6 +10,7 @@ from hybrid.core.validation import Settings
 from hybrid.engine.decode.feature import TABLE, factors_of
 from hybrid.engine.edit.adding import NewTable, rival_path, with_table
 from hybrid.engine.edit.charting import as_chart_build, write_flat_rules
+from hybrid.engine.edit.classes import with_classes_for
 from hybrid.engine.edit.companions import with_reordering_for
 from hybrid.engine.edit.merging import merge_tables
 from hybrid.engine.edit.outline import is_text_table, weights_of
@@ -68,6 +69,7 @@ def extend(
     if how.mode != "required":  # which gives no new pairs
         factors = factors_of(line, "input-factor"), factors_of(line, "output-factor")
         ini = with_reordering_for(ini, table, factors, folder, observed or {}, threads)
+        ini = with_classes_for(ini, table, folder)
     return Extended(control, ini, line.name, kind)
 
 

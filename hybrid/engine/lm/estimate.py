@@ -19,7 +19,7 @@ _BEGIN_ID, _END_ID = 1, 2
 log = logging.getLogger(__name__)
 
 
-class _Counted(NamedTuple):
+class Counted(NamedTuple):
     """The distinct n-grams of one order, sorted with the last word most significant."""
 
     words: Array  # int32 (n, order)
@@ -32,7 +32,7 @@ def estimate(text: Sentences, order: int, name: str = "text") -> NgramModel:
     """Estimate a model of `text`, which `name` stands for in messages."""
     check_order(order)
     check_text(text, name)
-    counted = list(_count(text, order))
+    words, counted = ngrams_of(text, order)
     adjusted = _adjust(counted)
     probability = np.array([1 / (len(counted[0].words) - 1)])  # uniform, without <s>
     probabilities, backoffs = [], []
@@ -54,7 +54,12 @@ def estimate(text: Sentences, order: int, name: str = "text") -> NgramModel:
         Ngrams(ngrams.words, _log10(np.minimum(probability, 1)), _log10(backoff))
         for ngrams, probability, backoff in zip(counted, probabilities, backoffs, strict=True)
     ]
-    return NgramModel(_SYMBOLS + text.words, orders)
+    return NgramModel(words, orders)
+
+
+def ngrams_of(text: Sentences, order: int) -> tuple[list[str], list[Counted]]:
+    """Return a model's vocabulary, and its n-grams of each order."""
+    return _SYMBOLS + text.words, list(_count(text, order))
 
 
 def check_order(order: int) -> None:
@@ -77,7 +82,7 @@ def _log10(values: Array) -> Array:
     return np.log10(np.maximum(values, 1e-99)).astype(np.float32)  # -99 is ARPA's "never"
 
 
-def _count(text: Sentences, order: int) -> Iterator[_Counted]:
+def _count(text: Sentences, order: int) -> Iterator[Counted]:
     offsets = offsets_of(text.lengths + 2)
     tokens = np.full(offsets[-1], _END_ID, np.int32)
     tokens[offsets[:-1]] = _BEGIN_ID
@@ -86,7 +91,7 @@ def _count(text: Sentences, order: int) -> Iterator[_Counted]:
     words = np.arange(size, dtype=np.int32)[:, None]
     count = np.bincount(tokens, minlength=size)
     count[_BEGIN_ID] = 0
-    yield _Counted(words, count, np.zeros(size, np.int32), np.zeros(size, np.int32))
+    yield Counted(words, count, np.zeros(size, np.int32), np.zeros(size, np.int32))
 
     row_ending_at = tokens.copy()
     ends = np.arange(len(tokens))
@@ -96,11 +101,11 @@ def _count(text: Sentences, order: int) -> Iterator[_Counted]:
         rows, example = dense_ranks(row_ending_at[ends] * np.int64(size) + first_word)
         suffix, prefix = row_ending_at[ends[example]], row_ending_at[ends[example] - 1]
         words = np.column_stack([first_word[example], words[suffix]])
-        yield _Counted(words, np.bincount(rows), suffix, prefix)
+        yield Counted(words, np.bincount(rows), suffix, prefix)
         row_ending_at[ends] = rows
 
 
-def _adjust(counted: list[_Counted]) -> list[Array]:
+def _adjust(counted: list[Counted]) -> list[Array]:
     """Below the highest order, count the distinct words to the left, unless there can be none."""
     adjusted = []
     for ngrams, longer in pairwise(counted):
@@ -109,9 +114,7 @@ def _adjust(counted: list[_Counted]) -> list[Array]:
     return [*adjusted, counted[-1].occurrences]
 
 
-def _discounts(
-    counted: list[_Counted], adjusted: list[Array], name: str
-) -> list[tuple[float, ...]]:
+def _discounts(counted: list[Counted], adjusted: list[Array], name: str) -> list[tuple[float, ...]]:
     discounts, fallen_back = [], []
     in_last_ngram = True
     for order, (ngrams, counts) in enumerate(zip(counted, adjusted, strict=True), 1):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hybrid.core.arrays import Array
+from hybrid.core.arrays import Array, offsets_of, owners_of
 from hybrid.core.cache import compiled
 from hybrid.core.kernels import kernel
 from hybrid.core.sentences import Sentences
@@ -41,10 +41,30 @@ class LanguageModel:
     def score(self, lines: Iterable[str]) -> list[float]:
         """Return the log10 probability of each prepared line, between <s> and </s>."""
         text = Sentences.encode(lines)
-        scores = np.zeros(len(text.lengths))
-        words = self.ids(text.words)[text.tokens]
-        _score_sentences(self.record, words, text.offsets, np.zeros(2, STATE), scores)
-        return scores.tolist()
+        lengths = text.lengths + 1
+        return np.bincount(owners_of(lengths), self._scores(text)[0], len(lengths)).tolist()
+
+    def word_scores(self, text: Sentences) -> Array:
+        """Return the log10 probability of each word and each </s>, or NaN for an unknown word."""
+        scores, ids = self._scores(text)
+        return np.where(ids == 0, np.nan, scores)
+
+    def score_ngrams(self, ids: Array) -> Array:
+        """Return the log10 probability of each row's last word, after the others."""
+        offsets = np.arange(len(ids) + 1) * ids.shape[1]
+        return self._run(ids.ravel(), offsets).reshape(ids.shape)[:, -1]
+
+    def _scores(self, text: Sentences) -> tuple[Array, Array]:
+        begin, end = self.record["begin"][0], self.record["end"][0]
+        ids = np.insert(self.ids(text.words)[text.tokens], text.offsets[1:], end)
+        firsts = text.offsets[:-1] + np.arange(len(text.lengths))
+        offsets = offsets_of(text.lengths + 2)
+        return np.delete(self._run(np.insert(ids, firsts, begin), offsets), offsets[:-1]), ids
+
+    def _run(self, ids: Array, offsets: Array) -> Array:
+        scores = np.empty(len(ids))
+        _score_runs(self.record, ids, offsets, np.zeros(2, STATE), scores)
+        return scores
 
     def words(self) -> list[str]:
         """Return the vocabulary, in order of id."""
@@ -68,15 +88,10 @@ def _find_words(models: Array, hashes: Array, ids: Array) -> None:
 
 
 @kernel
-def _score_sentences(
-    models: Array, words: Array, offsets: Array, states: Array, scores: Array
-) -> None:
-    model = models[0]
-    for sentence in range(len(scores)):
+def _score_runs(models: Array, words: Array, offsets: Array, states: Array, scores: Array) -> None:
+    for run in range(len(offsets) - 1):
         before, after = states[0], states[1]
-        clear(after)
-        score_word(model, after, model.begin, before)
-        for word in words[offsets[sentence] : offsets[sentence + 1]]:
-            scores[sentence] += score_word(model, before, word, after)
+        clear(before)
+        for at in range(offsets[run], offsets[run + 1]):
+            scores[at] = score_word(models[0], before, words[at], after)
             before, after = after, before
-        scores[sentence] += score_word(model, before, model.end, after)

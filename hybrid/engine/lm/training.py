@@ -4,9 +4,11 @@ from os import PathLike
 from pathlib import Path
 
 from hybrid.core.atomic import atomic_file, check_writable
+from hybrid.core.errors import InputError
 from hybrid.core.sentences import Sentences
 from hybrid.core.threads import thread_count
-from hybrid.engine.lm.estimate import check_order, estimate
+from hybrid.engine.lm.estimate import check_order
+from hybrid.engine.lm.interpolation import interpolate
 from hybrid.formats.arpa import NgramModel, write_arpa
 from hybrid.formats.probing_builder import build_probing
 from hybrid.formats.text import UTF8, create, read_lines
@@ -14,7 +16,8 @@ from hybrid.formats.text import UTF8, create, read_lines
 
 def train_lm(
     text: str | PathLike[str],
-    *,
+    *more: str | PathLike[str],
+    dev: str | PathLike[str] | None = None,
     order: int = 5,
     arpa: str | PathLike[str] | None = None,
     binary: str | PathLike[str] | None = None,
@@ -23,13 +26,19 @@ def train_lm(
 ) -> NgramModel:
     """Estimate a modified Kneser-Ney model of a prepared text file, as lmplz does.
 
+    The models of `more` texts are interpolated with it, by the weights that fit `dev` best.
     It is written to `arpa` as text and to `binary` in KenLM's probing format, where given.
     """
     check_order(order)
     threads = thread_count(threads)
+    paths = [Path(each) for each in (text, *more)]
+    if dev and not more:
+        raise InputError(f"{dev}: weighs several texts, but there is one; give more, or omit it")
     for output in filter(None, (arpa, binary)):
-        check_writable(Path(output), inputs=[Path(text)])
-    model = estimate(Sentences.encode(read_lines(Path(text), encoding)), order, str(text))
+        check_writable(Path(output), inputs=[*paths, *([Path(dev)] if dev else [])])
+    held_out = Sentences.encode(read_lines(Path(dev), encoding)) if dev else None
+    texts = {str(path): Sentences.encode(read_lines(path, encoding)) for path in paths}
+    model = interpolate(texts, order, held_out)
     if arpa:
         with create(Path(arpa)) as stream:
             write_arpa(stream, model, threads)

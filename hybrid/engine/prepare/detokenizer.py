@@ -1,14 +1,21 @@
 """From the decoder's output back to ordinary text."""
 
+import html
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from sacremoses import MosesDetokenizer
 
 from hybrid.engine.prepare.punctuation import with_opening_marks
 from hybrid.engine.prepare.tokenizer import normalize
+from hybrid.engine.prepare.typography import (
+    Typed,
+    Typography,
+    initials_after,
+    learn_typography,
+    may_show_habits,
+)
 from hybrid.formats.languages import base_language
 
 # No language has rules for spacing these, so they are spaced as the source has them.
@@ -29,16 +36,18 @@ class _Spacing(NamedTuple):
 
 
 class Detokenizer:
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, typography: Typography | None = None) -> None:
         self._moses = MosesDetokenizer(base_language(language))
-        self._language = language
+        self._language, self._typography = language, typography or Typography()
 
     def detokenize(self, output: str, source: str, source_tokens: str) -> str:
         """Restore `output`, the translation of the raw line `source` with these tokens."""
         typed = self._moses.unescape_xml(source_tokens).split()
         words = with_opening_marks(output.split(), self._language)
         uncased = self._moses.unescape_xml(" ".join(words)).split()
-        tokens = _capitalized(uncased, typed)
+        tokens = _capitalized(uncased, typed, self._typography.lower_after_colon)
+        if self._typography.touches:
+            tokens, uncased = map(self._typography.joined, (tokens, uncased))
         if not tokens:
             return ""
         text = self._moses.detokenize(tokens, unescape=False)
@@ -53,14 +62,29 @@ class Detokenizer:
         return "".join(map(str.__add__, tokens, [*gaps[1:-1], ""], strict=True))
 
 
-def _capitalized(tokens: list[str], typed: list[str]) -> list[str]:
+def typography_of(sources: list[str], targets: list[str], typed: list[str]) -> Typography:
+    """`sources` and `targets` are a corpus's tokens, and `typed` its raw target lines."""
+    pairs = (
+        (source.split(), Typed(words, gaps))
+        for source, target, line in zip(sources, targets, typed, strict=True)
+        if may_show_habits(line)
+        and (gaps := _gaps(normalize(line), words := html.unescape(target).split()))
+    )
+    return learn_typography(pairs)
+
+
+def _capitalized(tokens: list[str], typed: list[str], lower_after_colon: bool) -> list[str]:
     """Capitalise the start of each sentence, except a word that the source had so in lower case,
-    such as a name or a URL. After a colon, follow the source."""
+    such as a name or a URL. After a colon, and after a mark as in #REF!, follow the source."""
     kept = {word for word, starts in zip(typed, _starts(typed), strict=True) if starts}
-    after_colons = [word[0].isupper() for before, word in pairwise(typed) if before == ":"]
+    initials = {mark: initials_after(mark, typed) for mark in ":!"}
+    capitals = {
+        ":": any(map(str.isupper, initials[":"])) and not lower_after_colon,
+        "!": not (initials["!"] and all(map(str.islower, initials["!"]))),
+    }
     cased = []
     for before, word, starts in zip(["", *tokens], tokens, _starts(tokens), strict=False):
-        if starts and word not in kept and (before != ":" or any(after_colons)):
+        if starts and word not in kept and capitals.get(before, True):
             word = word[0].upper() + word[1:]
         cased.append(word)
     return cased

@@ -21,8 +21,8 @@ class Truecaser:
     """Gives the first word of a sentence, and any word in an unseen casing, its usual casing."""
 
     def __init__(self, counts: Mapping[str, int]) -> None:
-        self._counts = Counter(counts)
-        self._usual = {word.lower(): word for word, _ in reversed(self._counts.most_common())}
+        self.counts = Counter(counts)
+        self._usual = {word.lower(): word for word, _ in reversed(self.counts.most_common())}
 
     @classmethod
     def train(cls, text: Sentences) -> Truecaser:
@@ -37,13 +37,13 @@ class Truecaser:
         return cls(read_casings(path))
 
     def save(self, path: Path) -> None:
-        write_casings(path, self._counts)
+        write_casings(path, self.counts)
 
     def truecase(self, line: str) -> str:
         words = line.split()
         at_start = True
         for index, word in enumerate(words):
-            if at_start or word not in self._counts:
+            if at_start or word not in self.counts:
                 words[index] = self._usual.get(word.lower(), word)
                 at_start = word in _SENTENCE_END or (at_start and word in _DELAYS_START)
         return " ".join(words)

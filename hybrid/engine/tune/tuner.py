@@ -18,6 +18,9 @@ from hybrid.engine.tune.pool import Hypotheses, Pool
 from hybrid.engine.tune.settings import TuningSettings
 from hybrid.engine.tune.space import WeightSpace
 from hybrid.formats.factors import select_factors
+from hybrid.formats.ini_editing import with_weights
+from hybrid.formats.moses_ini import MosesIni
+from hybrid.formats.rescoring import Weights, with_rescoring_weights
 
 _OPTIMIZERS = {"mira": mira.optimize, "mert": mert.optimize, "pro": pro.optimize}
 # A pool says little about weights far from those that filled it: on a small dev set the first one's
@@ -31,6 +34,12 @@ log = logging.getLogger(__name__)
 class Tuned(NamedTuple):
     weights: dict[str, tuple[float, ...]]  # of the tuneable features: the best on the dev set
     dev_bleu: list[float]  # on prepared text: of the starting weights, then of each iteration's
+    rescoring: Weights | None = None  # if the system rescores its n-best lists
+    rescored_bleu: float | None = None
+
+    def applied_to(self, ini: MosesIni) -> MosesIni:
+        ini = with_weights(ini, self.weights)
+        return with_rescoring_weights(ini, self.rescoring) if self.rescoring else ini
 
 
 def tune_weights(
@@ -38,7 +47,7 @@ def tune_weights(
 ) -> Tuned:
     """Tune on prepared text. The decoder's own weights are the start, and are not changed."""
     rng = np.random.default_rng(settings.seed)
-    wanted = _reference_words(references, decoder.model.printed_factors)
+    wanted = reference_words(references, decoder.model.printed_factors)
     space = WeightSpace(decoder.model)
     tried = [space.start]
     scores: list[float] = []
@@ -78,7 +87,7 @@ def prepared_bleu(outputs: list[str], references: list[str]) -> float:
     return 100 * float(bleu(measured.sum(axis=1, dtype=np.float64)))
 
 
-def _reference_words(references: Input, factors: tuple[int, ...]) -> Words:
+def reference_words(references: Input, factors: tuple[int, ...]) -> Words:
     """Hash the references' words as the decoder hashes those that it prints."""
     text = Sentences.encode(references.lines)
     columns = (select_factors(text, [factor], references.name) for factor in factors)

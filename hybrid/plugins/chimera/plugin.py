@@ -12,6 +12,7 @@ from hybrid.core.plugin import LanguageModel, PhraseTable, Plan, Plugin, Request
 from hybrid.core.step import File, Step
 from hybrid.core.validation import OneOrMore, Settings
 from hybrid.engine.decode.source import Input
+from hybrid.engine.edit.classes import with_classes_for
 from hybrid.engine.edit.companions import reordering_models, with_reordering_for
 from hybrid.engine.edit.extending import Addition, extend
 from hybrid.formats.factors import surface_of
@@ -155,7 +156,7 @@ def _with_second_table(
     def replaced(name: str) -> str:
         return name_in(ini, folder / Path(name).name) if Path(name).name in (TABLE, MODEL) else name
 
-    surface = (0,), (0,)
+    surface, ini = ((0,), (0,)), with_classes_for(ini, folder / TABLE, folder)
     return with_reordering_for(
         with_paths(ini, replaced), folder / TABLE, surface, folder, observed, threads
     )

@@ -17,6 +17,7 @@ _LATER_WORDS = 0.5  # context helps the later words of a phrase less than the fi
 CHOICE = np.dtype(
     [
         ("hope", "f4"),  # `score` plus an optimistic language-model score
+        ("operations_hope", "f4"),  # the part of `hope` that operation sequence models give
         ("score", "f4"),  # of the features that do not depend on neighbours
         ("outlook", "f4"),  # the best of `forward`
         ("estimate", "f4"),  # its share of a future cost
@@ -59,7 +60,8 @@ def arrange_choices(
     if len(operations.models):
         estimates, gains = estimate_operations(operations, weighting)
         choices["estimate"] += estimates
-        choices["hope"] += estimates + optimism * gains
+        choices["operations_hope"] = estimates + optimism * gains
+        choices["hope"] += choices["operations_hope"]
     choices = choices.take(np.lexsort((-choices["hope"], options.group)))
     counts = np.bincount(options.group, minlength=span_group.max(initial=-1) + 1)
     groups, offsets = np.empty(len(counts), GROUP), offsets_of(counts)

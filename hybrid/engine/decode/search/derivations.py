@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.core.arrays import Array, Hash, Record, int64
+from hybrid.core.arrays import Array, Hash, Record, int64, offsets_of, ranges
 from hybrid.core.heap import HEAP_ENTRY, pop, push
 from hybrid.core.kernels import inline
 from hybrid.core.strings import EMPTY_KEY, extend_key
@@ -55,6 +55,12 @@ class Derivations(NamedTuple):
         offsets = self.step_offsets[: count + 1]
         columns = self.sentence[:count], self.scores[:count], self.features[:count]
         return Derivations(*columns, offsets, self.steps[: offsets[-1]])
+
+    def take(self, rows: Array) -> Derivations:
+        counts = np.diff(self.step_offsets)[rows]
+        steps = self.steps[ranges(self.step_offsets[rows], counts)]
+        columns = self.sentence[rows], self.scores[rows], self.features[rows]
+        return Derivations(*columns, offsets_of(counts), steps)
 
 
 class Reader(NamedTuple):

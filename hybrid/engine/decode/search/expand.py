@@ -95,6 +95,8 @@ def expand(problem: Problem, sentence: Sentence, work: Workspace, move: Move) ->
         from_models, free = _score_language_models(problem, work, node, choice, is_last)
         score += move.score + choice.score + from_models
         if len(problem.operations.models):
+            if score + choice.operations_hope + move.remaining + outlook < threshold:
+                continue
             from_models, free = _score_operations(problem, work, node, choice, move.start, free)
             score += from_models
         total = score + move.remaining + outlook

@@ -1,0 +1,1 @@
+"""Choosing among n-best lists by scores that Moses cannot express."""
