@@ -1,0 +1,92 @@
+"""What each lever of the presets gains, on the four corpora for which stock Moses was measured."""
+
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+import cyclopts
+
+import hybrid
+from hybrid.formats.text import write_lines
+
+
+class Corpus(NamedTuple):
+    folder: str
+    bleu: float  # of stock Moses
+    chrf: float
+
+
+class Rung(NamedTuple):
+    below: str | None  # the system that it adds one lever to
+    keys: str  # in TOML, separated by semicolons
+
+
+CORPORA = {
+    "nl": Corpus("libreoffice-en-nl", 47.99, 72.49),
+    "es": Corpus("libreoffice-en-es", 50.43, 72.89),
+    "bg": Corpus("libreoffice-en-bg", 40.29, 66.14),
+    "de": Corpus("multi30k-en-de", 34.53, 63.35),
+}
+_PLAIN = "plugins.joint = false; typography = false"
+LADDER = {
+    "stock": Rung(None, "preset = 'moses'"),
+    "tables": Rung(
+        "stock", f"{_PLAIN}; word_classes = 0; operation_order = 0; tuning_iterations = 10"
+    ),
+    "operations": Rung("tables", f"{_PLAIN}; word_classes = 0"),
+    "classes": Rung("operations", _PLAIN),
+    "typography": Rung("classes", "plugins.joint = false"),
+    "best": Rung("typography", "preset = 'best'"),
+    "subwords": Rung("best", "plugins.subwords = {}"),
+}
+
+
+def main(
+    data: Path,
+    /,
+    *,
+    work: Path,
+    targets: tuple[str, ...] = tuple(CORPORA),
+    systems: tuple[str, ...] = tuple(LADDER),
+    runs: int = 3,
+    part: str = "test",
+) -> None:
+    """Each system is compared with the one below it. To choose settings, give `--part dev`."""
+    gains: dict[str, list[tuple[float, float]]] = {name: [] for name in systems}
+    for target in targets:
+        corpus, folder = CORPORA[target], work / target
+        stem = data.resolve() / corpus.folder
+        scores = _run(stem, target, part, systems, runs, folder)
+        for name, own in scores.items():
+            gains[name].append((own["bleu"] - corpus.bleu, own["chrf"] - corpus.chrf))
+            line = f"{target} {name}: BLEU {own['bleu']:.2f}, chrF {own['chrf']:.2f}"
+            if (below := LADDER[name].below) in scores:
+                pair = [folder / f"out/systems/{each}/test.hyp" for each in (below, name)]
+                *_, later = hybrid.evaluate(
+                    stem / f"{part}.{target}", pair, metrics=["bleu"]
+                ).systems.values()
+                line += f", {own['bleu'] - scores[below]['bleu']:+.2f} on {below}"
+                line += f", p {later['p_value']:.3f} in the first run"
+            print(line, flush=True)
+    for name, own_gains in gains.items() if part == "test" else ():
+        bleu, chrf = map(mean, zip(*own_gains, strict=True))
+        print(f"{name} against stock Moses: BLEU {bleu:+.2f}, chrF {chrf:+.2f}")
+
+
+def _run(
+    stem: Path, target: str, part: str, systems: tuple[str, ...], runs: int, folder: Path
+) -> dict[str, dict[str, float]]:
+    folder.mkdir(parents=True, exist_ok=True)
+    keys = {"source": "en", "target": target, "test": stem / part}
+    keys |= {name: stem / name for name in ("train", "dev")}
+    lines = [f"runs = {runs}", "[corpus]", *(f"{key} = '{each}'" for key, each in keys.items())]
+    for name in systems:
+        lines += [f"[systems.{name}]", *LADDER[name].keys.split("; ")]
+    write_lines(folder / "experiment.toml", lines)
+    results = hybrid.run(folder / "experiment.toml", folder / "out")
+    print(", ".join(f"{step['name']} {step['seconds']:.0f} s" for step in results["steps"]))
+    return results["systems"]
+
+
+if __name__ == "__main__":
+    cyclopts.run(main)
