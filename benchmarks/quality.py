@@ -2,12 +2,14 @@
 
 from pathlib import Path
 from statistics import mean
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import cyclopts
 
 import hybrid
 from hybrid.formats.text import write_lines
+
+Names = Annotated[tuple[str, ...], cyclopts.Parameter(consume_multiple=True)]
 
 
 class Corpus(NamedTuple):
@@ -46,8 +48,8 @@ def main(
     /,
     *,
     work: Path,
-    targets: tuple[str, ...] = tuple(CORPORA),
-    systems: tuple[str, ...] = tuple(LADDER),
+    targets: Names = tuple(CORPORA),
+    systems: Names = tuple(LADDER),
     runs: int = 3,
     part: str = "test",
 ) -> None:

@@ -100,7 +100,12 @@ class TuningFlags(Flags):
     "By default 1."
 
 
-Preset = Annotated[Literal["moses", "best"], Parameter(help="The stock Moses recipe, or our best.")]
+Preset = Annotated[
+    Literal["moses", "best", "max"],
+    Parameter(
+        help="The stock Moses recipe; our best without downloads; or with parsers and PyTorch too."
+    ),
+]
 
 
 def given(*groups: Flags | None) -> dict[str, Any]:

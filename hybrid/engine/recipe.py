@@ -14,7 +14,7 @@ from hybrid.engine.tune.settings import TuningSettings
 from hybrid.formats.arpa import MAX_ORDER
 from hybrid.formats.reordering_type import ReorderingType
 
-# The defaults of `Recipe` are the stock Moses recipe.
+# The defaults of `Recipe` are the stock Moses recipe. Presets also have plugins.
 _BEST = {
     "alignment_samplers": 3,
     "alignment_effort": 1.0,
@@ -25,8 +25,7 @@ _BEST = {
     "typography": True,
     "tuning_iterations": 5,
 }
-PRESETS: dict[str, dict[str, Any]] = {"moses": {}, "best": _BEST}
-PRESET_PLUGINS: dict[str, dict[str, dict[str, Any]]] = {"moses": {}, "best": {"joint": {}}}
+PRESETS: dict[str, dict[str, Any]] = {"moses": {}, "best": _BEST, "max": _BEST}
 
 
 def _written_like(pattern: str, example: str) -> AfterValidator:
@@ -47,7 +46,7 @@ _MODEL = rf"\d\d?(:[1-{MAX_ORDER}])?"
 class Recipe(TuningSettings):
     """docs/experiments.md describes each key."""
 
-    preset: Literal["moses", "best"] = "best"
+    preset: Literal["moses", "best", "max"] = "best"
     model: Literal["phrase", "hierarchical"] = "phrase"
     max_sentence_length: int = Field(80, ge=1, le=MAX_SENTENCE_LENGTH)
     symmetrization: Heuristic = "grow-diag-final-and"

@@ -12,9 +12,10 @@ from hybrid.core.errors import InputError
 from hybrid.core.plugin import Plugin
 from hybrid.core.validation import Settings, validated
 from hybrid.engine.moses.installation import Installation
-from hybrid.engine.recipe import PRESET_PLUGINS, Recipe
+from hybrid.engine.recipe import Recipe
 from hybrid.engine.tune.settings import TuningSettings
 from hybrid.evaluation.metrics.registry import DEFAULT_METRICS
+from hybrid.experiment.presets import PRESET_PLUGINS
 from hybrid.formats.corpus import CorpusFiles
 from hybrid.formats.languages import LANGUAGE_CODE
 from hybrid.formats.text import UTF8, require_file

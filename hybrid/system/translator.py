@@ -58,7 +58,9 @@ class Translator:
         if xml_mode(plugins) and (mode := xml_mode(self._plugins)):
             self._ini = with_section(self._ini, "xml-input", [mode])
         self.decoder = open_decoder(self._ini, moses, threads)
-        self.scorers = [each for one in self._plugins if (each := one.scorer(folder.home))]
+        # Moses's chart decoder gives no word links, which the scorers need.
+        scoring = self._plugins * (isinstance(self.decoder, Decoder) or not self._ini.is_chart)
+        self.scorers = [each for one in scoring if (each := one.scorer(folder.home))]
         self.rescorer = Rescorer(self._ini, self.scorers) if self.scorers else None
 
     @property

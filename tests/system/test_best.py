@@ -58,6 +58,22 @@ def test_the_new_words_of_an_added_table_are_used(best, tmp_path, mode):
     assert "cebra" not in ClassTable.read(best / "word-classes.gz").factors
 
 
+def test_a_table_without_links_scores_as_one_with_them(best, tmp_path):
+    scores = []
+    for name, links in {"bare": "", "linked": " ||| 0-0 1-1"}.items():
+        write_lines(tmp_path / name, [f"the zebra ||| el cebra ||| 0.5 0.5 0.5 0.5{links}"])
+        added = hybrid.add_table(best, tmp_path / name, tmp_path / f"{name}.ini")
+        scores.append(hybrid.explain(added.ini, ZEBRA).best.score)
+    assert scores[0] == pytest.approx(scores[1])
+
+
+def test_a_hierarchical_model_is_rescored_too(corpus, tmp_path):
+    keys = {"alignment": corpus / "links", "model": "hierarchical", "dev": corpus / "dev"}
+    model = hybrid.train(corpus / "train", "en", "es", tmp_path / "model", **keys)
+    found = hybrid.explain(model, "The cat sees a red dog.").best
+    assert found.text == "El gato ve un perro rojo." and "JointOrder" in found.features
+
+
 def test_it_takes_rules(best, tmp_path):
     write_lines(tmp_path / "rules", ["zebra [X] ||| cebra [X] ||| 0.5 ||| 0-0"])
     added = hybrid.add_table(best, tmp_path / "rules", tmp_path / "new.ini")

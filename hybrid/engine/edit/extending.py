@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 
 from hybrid.core.errors import InputError
 from hybrid.core.validation import Settings
-from hybrid.engine.decode.feature import TABLE, factors_of
+from hybrid.engine.decode.feature import OPERATIONS, TABLE, factors_of
 from hybrid.engine.edit.adding import NewTable, rival_path, with_table
 from hybrid.engine.edit.charting import as_chart_build, write_flat_rules
 from hybrid.engine.edit.classes import with_classes_for
 from hybrid.engine.edit.companions import with_reordering_for
+from hybrid.engine.edit.linking import with_links
 from hybrid.engine.edit.merging import merge_tables
 from hybrid.engine.edit.outline import is_text_table, weights_of
 from hybrid.formats import on_disk
@@ -57,6 +58,8 @@ def extend(
     control = ini
     if ini.is_chart and not kind.has_rules:
         write_flat_rules(table, table := folder / "added-rules.gz")
+    elif any(line.type == OPERATIONS for line in ini.features()):
+        table = with_links(table, folder)
     new = NewTable(str(table), kind, how.input_factors, how.output_factors, how.name)
     if how.mode == "fill-up" or how.mode == "interpolate":
         line = rival_path(ini, new)[0].line

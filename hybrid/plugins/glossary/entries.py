@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hybrid.core.sentences import split_words
+from hybrid.engine.edit.linking import diagonal_links
 from hybrid.engine.prepare.tokenizer import tokenizer_for
 from hybrid.engine.prepare.truecaser import Truecaser
 from hybrid.engine.tables.word_pairs import word_translations
@@ -66,7 +67,7 @@ def with_casings(entries: Entries, truecaser: Truecaser) -> Entries:
 def write_entries(path: Path, entries: Entries) -> None:
     rows = (
         f"{' '.join(term)} ||| {' '.join(each)} ||| {chance:g} {INDICATOR} ||| "
-        + " ".join(f"{at * len(term) // len(each)}-{at}" for at in range(len(each)))
+        + diagonal_links(len(term), len(each))
         for term, translations in entries.items()
         for each, chance in translations.items()
     )
