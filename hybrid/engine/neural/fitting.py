@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from hybrid.core import progress
 from hybrid.core.arrays import Array
 from hybrid.core.errors import ModelError
+from hybrid.engine.neural.optimizer import Muon
 from hybrid.engine.neural.symbols import batches
 from hybrid.engine.neural_settings import Effort
 
@@ -41,14 +42,18 @@ def fit(
     lengths: Sequence[int],
     schedule: Schedule,
     effort: Effort,
+    matrices: Sequence[Tensor] = (),
 ) -> None:
     """`loss_of` gives the summed loss of some sentences, which have these `lengths`.
 
-    The rate falls to 0 by the last epoch, or by the time limit if that comes first.
+    The rate falls to 0 by the last epoch, or by the time limit if that comes first. Muon trains
+    the `matrices`, and AdamW the other parameters.
     """
+    others = [each for each in network.parameters() if all(each is not one for one in matrices)]
     optimizer = torch.optim.AdamW(
-        network.parameters(), betas=(0.9, 0.98), weight_decay=schedule.decay, fused=True
+        others, betas=(0.9, 0.98), weight_decay=schedule.decay, fused=True
     )
+    muon = Muon(matrices, schedule.decay)
     rng, began, seen, total = np.random.default_rng(0), time.monotonic(), 0, sum(lengths)
     network.train()
     with progress.task("epochs", effort.epochs) as advance:
@@ -64,7 +69,8 @@ def fit(
                 (loss / schedule.batch_tokens).backward()
                 nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                 optimizer.step()
-                optimizer.zero_grad()
+                muon.step(schedule.rate * pace)
+                network.zero_grad()
                 summed += loss.item()
                 if done >= 1:
                     break

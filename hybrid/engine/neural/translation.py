@@ -25,7 +25,7 @@ from hybrid.engine.prepare.subwords import Subwords, joined, word_counts
 _MERGES = 4000
 _LONGEST = 160  # subwords of a training sentence
 _SMOOTHING = 0.1
-_SCHEDULE = fitting.Schedule(rate=2.5e-3, decay=0.1, batch_tokens=1024)
+_SCHEDULE = fitting.Schedule(rate=5e-3, decay=0.1, batch_tokens=1024)
 _REMEMBERED_WORDS = 1 << 18
 
 
@@ -68,7 +68,9 @@ class NeuralTranslation:
                 logits, wanted, reduction="sum", label_smoothing=_SMOOTHING
             )
 
-        fitting.fit(network, loss_of, [len(pair[1]) - 1 for pair in pairs], _SCHEDULE, effort)
+        matrices = [each for each in network.parts.parameters() if each.ndim == 2]
+        lengths = [len(pair[1]) - 1 for pair in pairs]
+        fitting.fit(network, loss_of, lengths, _SCHEDULE, effort, matrices)
         return model
 
     @classmethod
