@@ -5,6 +5,7 @@ from statistics import mean
 from typing import Annotated, NamedTuple
 
 import cyclopts
+from helpdesk import write_helpdesk
 
 import hybrid
 from hybrid.formats.text import write_lines
@@ -40,10 +41,15 @@ LADDER = {
     "typography": Rung("classes", "plugins.joint = false"),
     "best": Rung("typography", "preset = 'best'"),
     "subwords": Rung("best", "plugins.subwords = {}"),
+    "max": Rung("best", "preset = 'max'"),
 }
 
 
-def main(
+app = cyclopts.App()
+
+
+@app.default
+def in_domain(
     data: Path,
     /,
     *,
@@ -56,39 +62,49 @@ def main(
     """Each system is compared with the one below it. To choose settings, give `--part dev`."""
     gains: dict[str, list[tuple[float, float]]] = {name: [] for name in systems}
     for target in targets:
-        corpus, folder = CORPORA[target], work / target
+        corpus = CORPORA[target]
         stem = data.resolve() / corpus.folder
-        scores = _run(stem, target, part, systems, runs, folder)
-        for name, own in scores.items():
+        stems = {"train": stem / "train", "dev": stem / "dev", "test": stem / part}
+        for name, own in _compare(stems, target, systems, runs, work / target).items():
             gains[name].append((own["bleu"] - corpus.bleu, own["chrf"] - corpus.chrf))
-            line = f"{target} {name}: BLEU {own['bleu']:.2f}, chrF {own['chrf']:.2f}"
-            if (below := LADDER[name].below) in scores:
-                pair = [folder / f"out/systems/{each}/test.hyp" for each in (below, name)]
-                *_, later = hybrid.evaluate(
-                    stem / f"{part}.{target}", pair, metrics=["bleu"]
-                ).systems.values()
-                line += f", {own['bleu'] - scores[below]['bleu']:+.2f} on {below}"
-                line += f", p {later['p_value']:.3f} in the first run"
-            print(line, flush=True)
     for name, own_gains in gains.items() if part == "test" else ():
         bleu, chrf = map(mean, zip(*own_gains, strict=True))
         print(f"{name} against stock Moses: BLEU {bleu:+.2f}, chrF {chrf:+.2f}")
 
 
-def _run(
-    stem: Path, target: str, part: str, systems: tuple[str, ...], runs: int, folder: Path
+@app.command
+def helpdesk(
+    data: Path, /, *, work: Path, systems: Names = ("stock", "best", "max"), runs: int = 3
+) -> None:
+    """Train on LibreOffice's Spanish, then tune and test on the halves of the QTLeap set."""
+    folder = work.resolve() / "es"
+    write_helpdesk(data, "es", folder)
+    stems = {"train": data.resolve() / CORPORA["es"].folder / "train"}
+    _compare(stems | {part: folder / part for part in ("dev", "test")}, "es", systems, runs, folder)
+
+
+def _compare(
+    stems: dict[str, Path], target: str, systems: tuple[str, ...], runs: int, folder: Path
 ) -> dict[str, dict[str, float]]:
     folder.mkdir(parents=True, exist_ok=True)
-    keys = {"source": "en", "target": target, "test": stem / part}
-    keys |= {name: stem / name for name in ("train", "dev")}
+    keys = {"source": "en", "target": target, **stems}
     lines = [f"runs = {runs}", "[corpus]", *(f"{key} = '{each}'" for key, each in keys.items())]
     for name in systems:
         lines += [f"[systems.{name}]", *LADDER[name].keys.split("; ")]
     write_lines(folder / "experiment.toml", lines)
     results = hybrid.run(folder / "experiment.toml", folder / "out")
     print(", ".join(f"{step['name']} {step['seconds']:.0f} s" for step in results["steps"]))
-    return results["systems"]
+    scores = results["systems"]
+    for name, own in scores.items():
+        line = f"{target} {name}: BLEU {own['bleu']:.2f}, chrF {own['chrf']:.2f}"
+        if (below := LADDER[name].below) in scores:
+            pair = [folder / f"out/systems/{each}/test.hyp" for each in (below, name)]
+            tested = hybrid.evaluate(f"{stems['test']}.{target}", pair, metrics=["bleu"])
+            line += f", {own['bleu'] - scores[below]['bleu']:+.2f} on {below}"
+            line += f", p {[*tested.systems.values()][1]['p_value']:.3f} in the first run"
+        print(line, flush=True)
+    return scores
 
 
 if __name__ == "__main__":
-    cyclopts.run(main)
+    app()

@@ -35,6 +35,10 @@ class ModelFlags(options.Flags):
     "How many, for language models of classes and endings; 0 for none."
     typography: bool | None = None
     "Learn from the corpus how quotation marks and apostrophes are spaced."
+    neural_minutes: float | None = None
+    "The time for each PyTorch model, as in the preset max; by default 20."
+    neural_epochs: int | None = None
+    "Ends their training sooner."
     lm_factors: str | None = None
     "Target factors that get a language model, each with an optional order: 0,2:7."
     translation_factors: str | None = None

@@ -57,6 +57,7 @@ class Plan:
     truecasers: dict[str, File]  # "source" and "target"
     # The rest of the training data, likewise absent from an existing build.
     tokens: dict[str, File] = field(default_factory=dict)  # each side, not truecased
+    prepared: dict[str, File] = field(default_factory=dict)  # the corpus before any plugin
     conllu: dict[str, Path] = field(default_factory=dict)  # the user's, for sides that have one
     links: File | None = None  # in Pharaoh format; replace them if you add lines to the corpus
     model_text: File | None = None  # for the language models, if not the corpus's target

@@ -63,6 +63,8 @@ class Recipe(TuningSettings):
     operation_order: int = Field(0, ge=0, le=MAX_ORDER)
     word_classes: int = Field(0, ge=0, le=2000)
     typography: bool = False
+    neural_epochs: int | None = Field(None, ge=1, le=10_000)
+    neural_minutes: float = Field(20.0, gt=0)
     alignment_factors: Annotated[str, _written_like(f"({_MAP})?", "1-1")] = ""
     lm_factors: Annotated[str, _written_like(rf"{_MODEL}(,{_MODEL})*", "0,2:7")] = "0"
     translation_factors: Annotated[str, _written_like(_MAPS, "0,2-0,2+1,2-0,2")] = "0-0"

@@ -62,6 +62,7 @@ class TrainedBuild:
 
         self.plan = plan = _blank_plan(data, system, files(training_steps.TRUECASER))
         plan.corpus, plan.tokens = files(training_steps.TEXT), files(training_steps.TOKENS)
+        plan.prepared = dict(plan.corpus)
         plan.conllu = {
             side: path for side, path in zip(_SIDES, data.train.conllu, strict=True) if path
         }

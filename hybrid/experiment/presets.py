@@ -5,5 +5,5 @@ from typing import Any
 PRESET_PLUGINS: dict[str, dict[str, dict[str, Any]]] = {
     "moses": {},
     "best": {"joint": {}},
-    "max": {"joint": {}, "neural": {}},
+    "max": {"chimera": {"transformer": True, "transfer": "if-possible"}, "joint": {}, "neural": {}},
 }

@@ -6,19 +6,19 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from hybrid.core.archive import read_archive, write_archive
+from hybrid.core.archive import write_archive
 from hybrid.core.arrays import Array
 from hybrid.core.extras import optional
 from hybrid.core.lists import LENGTH, Lists
 from hybrid.core.plugin import Plan, Plugin
-from hybrid.core.step import Job, Step
+from hybrid.core.step import File, Job, Step
 from hybrid.core.validation import OneOrMore, Settings
 from hybrid.engine.neural_settings import Effort, LanguageModelKind
 from hybrid.formats.factors import surface_of
 from hybrid.formats.text import read_lines, require_file
 from hybrid.plugins.annotation import require_corpus
 lazy from hybrid.engine.neural.language_models import NeuralLanguageModel
-lazy from hybrid.engine.neural.translation import NeuralTranslation, SavedTranslation
+lazy from hybrid.engine.neural.translation import NeuralTranslation
 
 _FILE = "model.npz"
 _WEIGHT = 0.04  # of a log probability, before tuning
@@ -29,8 +29,6 @@ class NeuralOptions(Settings):
     models: OneOrMore[Literal["transformer", "lstm", "feedforward"]] = Field(
         ["transformer"], min_length=1
     )
-    epochs: int | None = Field(None, ge=1, le=10_000)
-    minutes: float = Field(30.0, gt=0)  # for each model
     n_best: int = Field(100, ge=2, le=10_000)
 
 
@@ -40,20 +38,11 @@ class Neural(Plugin):
     turn = 1
 
     def plan(self, plan: Plan) -> None:
-        require_corpus(plan, "neural")
-        optional("torch", "plugins.neural")
         for kind in self.options.models:
-            effort = Effort.of(kind, self.options.epochs, self.options.minutes).model_dump()
-            if kind == "transformer":
-                step = Step("Transformer", train_transformer, **plan.corpus, effort=effort)
-            else:
-                text = plan.model_text or plan.corpus["target"]
-                arguments = {"text": text, "kind": kind, "effort": effort}
-                step = Step(f"{kind} language model", train_language_model, **arguments)
-            plan.files[_name(kind)] = step / _FILE
+            plan.files[_name(kind)] = neural_model(plan, kind, plan.corpus, "neural")
 
     def stored_options(self) -> dict[str, Any]:
-        return self.options.model_dump(include={"models", "n_best"})
+        return self.options.model_dump()
 
     def scorer(self, model: Path) -> _Scorer:
         return _Scorer(self.options, model)
@@ -73,13 +62,24 @@ class _Scorer:
         return {name: score(lists) for name, score in self._models.items()}
 
 
+def neural_model(plan: Plan, kind: str, corpus: dict[str, File], plugin: str) -> File:
+    """Plugins that ask for the same model share it."""
+    require_corpus(plan, plugin)
+    optional("torch", f"plugins.{plugin}")
+    effort = Effort.of(kind, plan.recipe["neural_epochs"], plan.recipe["neural_minutes"])
+    if kind == "transformer":
+        return Step("Transformer", train_transformer, **corpus, effort=effort.model_dump()) / _FILE
+    arguments = {"text": plan.model_text or corpus["target"], "effort": effort.model_dump()}
+    return Step(f"{kind} language model", train_language_model, kind=kind, **arguments) / _FILE
+
+
 def _name(kind: str) -> str:
     return f"neural-{kind}.npz"
 
 
 def _loaded(kind: str, path: Path) -> Callable[[Lists], Array]:
     if kind == "transformer":
-        return NeuralTranslation.restore(read_archive(path, SavedTranslation), path).scores
+        return NeuralTranslation.load(path).scores
     model = NeuralLanguageModel.load(path)
     return lambda lists: model.scores(lists.targets)
 

@@ -1,16 +1,14 @@
 """A Transformer as a system of its own, from raw text to raw text."""
 
 from collections.abc import Iterable
-from itertools import islice, pairwise
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from hybrid.core.archive import read_archive, write_archive
 from hybrid.core.atomic import check_writable
-from hybrid.core.sentences import Sentences, split_words
+from hybrid.core.sentences import Sentences
 from hybrid.core.threads import thread_count
-from hybrid.engine.neural import fitting
 from hybrid.engine.neural.translation import NeuralTranslation, SavedTranslation
 from hybrid.engine.neural_settings import Effort
 from hybrid.engine.prepare.detokenizer import Detokenizer, typography_of
@@ -18,7 +16,6 @@ from hybrid.engine.prepare.tokenizer import tokenizer_for
 from hybrid.engine.prepare.truecaser import Truecaser
 from hybrid.engine.prepare.typography import Typography
 from hybrid.formats.corpus import CorpusFiles
-from hybrid.formats.sentence_breaks import cuts_of
 from hybrid.formats.text import UTF8, as_lines, require_file
 
 Name = str | PathLike[str]
@@ -66,18 +63,9 @@ def translate_with_transformer(
     """Translate raw lines, sentence by sentence."""
     path, raw = require_file(Path(model)), as_lines(lines)
     saved = read_archive(path, _Saved)
-    fitting.start(thread_count(threads))
     source, target = saved.languages
     tokens = list(map(tokenizer_for(source).tokenize, raw))
-    pieces = list(map(_sentences, map(Truecaser(saved.casings).truecase, tokens)))
-    network = NeuralTranslation.restore(saved.model, path)
-    found = iter(network.translate([each for own in pieces for each in own]))
-    output = (" ".join(islice(found, len(own))) for own in pieces)
+    prepared = list(map(Truecaser(saved.casings).truecase, tokens))
+    output = NeuralTranslation.restore(saved.model, path).translate(prepared, thread_count(threads))
     detokenizer = Detokenizer(target, Typography.model_validate(saved.typography))
     return list(map(detokenizer.detokenize, output, raw, tokens, strict=True))
-
-
-def _sentences(line: str) -> list[str]:
-    words = split_words(line)
-    bounds = pairwise([0, *cuts_of(words), len(words)])
-    return [" ".join(words[start:end]) for start, end in bounds]

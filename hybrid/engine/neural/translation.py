@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from hybrid.core.archive import read_archive
 from hybrid.core.arrays import Array, run_offsets
 from hybrid.core.errors import InputError
 from hybrid.core.lists import Lists
@@ -21,6 +22,8 @@ from hybrid.engine.neural.symbols import PAD, Symbols, batches, padded
 from hybrid.engine.neural.transformer import Transformer
 from hybrid.engine.neural_settings import Effort
 from hybrid.engine.prepare.subwords import Subwords, joined, word_counts
+from hybrid.formats.sentence_breaks import cuts_of
+from hybrid.formats.text import require_file
 
 _MERGES = 4000
 _LONGEST = 160  # subwords of a training sentence
@@ -79,12 +82,23 @@ class NeuralTranslation:
         network = fitting.restored(Transformer(len(symbols)), saved.parameters, saved.format, path)
         return cls(Subwords(saved.codes), symbols, network)
 
+    @classmethod
+    def load(cls, path: Path) -> NeuralTranslation:
+        return cls.restore(read_archive(require_file(path), SavedTranslation), path)
+
     def saved(self) -> SavedTranslation:
         parameters = fitting.parameters_of(self._network)
         spelling = self._subwords.codes, self._symbols.words
         return SavedTranslation(fitting.FORMAT_VERSION, *spelling, parameters)
 
-    def translate(self, lines: Sequence[str]) -> list[str]:
+    def translate(self, lines: Sequence[str], threads: int) -> list[str]:
+        """Translate each line sentence by sentence."""
+        torch.set_num_threads(threads)
+        pieces = list(map(_sentences, lines))
+        found = iter(self._translate([each for own in pieces for each in own]))
+        return [" ".join(islice(found, len(own))) for own in pieces]
+
+    def _translate(self, lines: Sequence[str]) -> list[str]:
         sources, output = list(map(self._encode, lines)), [""] * len(lines)
         for rows in batches(list(map(len, sources)), _SCHEDULE.batch_tokens // 2):
             found = beam_search(self._network, padded([sources[row] for row in rows]))
@@ -94,6 +108,7 @@ class NeuralTranslation:
 
     def scores(self, lists: Lists) -> Array:
         """Return each hypothesis's log probability."""
+        torch.set_num_threads(1)  # each batch of lists has a thread already
         targets = list(map(self._encode, lists.targets.decode()))
         bounds = pairwise(run_offsets(lists.sentence).tolist())
         found = (
@@ -104,3 +119,9 @@ class NeuralTranslation:
 
     def _encode(self, line: str) -> list[int]:
         return self._symbols.encode(one for word in split_words(line) for one in self._pieces(word))
+
+
+def _sentences(line: str) -> list[str]:
+    words = split_words(line)
+    bounds = pairwise([0, *cuts_of(words), len(words)])
+    return [" ".join(words[start:end]) for start, end in bounds]

@@ -1,9 +1,10 @@
 """Adding the second table to a system's plan, or to its ini for one input."""
 
+import logging
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -17,15 +18,22 @@ from hybrid.engine.edit.companions import reordering_models, with_reordering_for
 from hybrid.engine.edit.extending import Addition, extend
 from hybrid.formats.factors import surface_of
 from hybrid.formats.ini_editing import file_names, name_in, with_paths
+from hybrid.formats.languages import base_language
 from hybrid.formats.moses_ini import MosesIni
 from hybrid.formats.text import UTF8, read_lines, require_same_length
+from hybrid.linguistics.resources import catalogue
 from hybrid.plugins.chimera import evidence, steps
 from hybrid.plugins.chimera.second_system import run_second_system
 from hybrid.plugins.chimera.steps import MODEL, SYNTHETIC, TABLE, TRANSLATIONS
 from hybrid.plugins.chimera.synthetic import MODEL_ORDER, Synthetic, punctuated
+from hybrid.plugins.chimera.transformer import TRANSFORMER, transformer_output, translated
 from hybrid.plugins.transfer.files import TransferOptions
+lazy from hybrid.engine.neural.translation import NeuralTranslation
+lazy from hybrid.plugins.neural import neural_model
 lazy from hybrid.plugins.transfer.steps import OUTPUT, plan_transfer, translation_step
 lazy from hybrid.plugins.transfer.system import load_transfer
+
+log = logging.getLogger(__name__)
 
 
 class ChimeraOptions(Settings):
@@ -38,15 +46,19 @@ class ChimeraOptions(Settings):
     translations: OneOrMore[dict[str, str]] = Field([])  # a file for "dev" and for each test set
     language_model: bool = True  # whether the translations also become one
     timeout: float | None = Field(None, gt=0)  # seconds for each text
-    transfer: TransferOptions | None = None  # of the built-in system, which is the default
+    # The options of deep transfer, which is the default. "if-possible" leaves it out for a
+    # language that has no parser.
+    transfer: TransferOptions | Literal["if-possible"] | None = None
+    transformer: bool = False  # whether to train one on the corpus
 
     @property
     def built_in(self) -> TransferOptions | None:
-        has_another = self.command or self.function or self.translations
+        has_another = self.command or self.function or self.translations or self.transformer
         if has_another and not self.transfer:
             return None
         # The decoder is only offered the result, so it loses nothing by a translated menu.
-        given = self.transfer.model_dump(exclude_unset=True) if self.transfer else {}
+        chosen = self.transfer if isinstance(self.transfer, TransferOptions) else TransferOptions()
+        given = chosen.model_dump(exclude_unset=True)
         return TransferOptions(**{"menus": "translate", **given})
 
 
@@ -57,10 +69,14 @@ class Chimera(Plugin):
     def __init__(self, options: ChimeraOptions) -> None:
         super().__init__(options)
         self._transfer = cache(lambda folder, threads: load_transfer(folder, threads=threads))
+        self._transformer = cache(lambda folder: NeuralTranslation.load(folder / TRANSFORMER))
 
     def plan(self, plan: Plan) -> None:
         if not plan.texts:
             raise InputError("plugins.chimera: needs text to translate; give a dev corpus")
+        without = self.options.model_copy(update={"transfer": None})
+        if self.options.transfer == "if-possible" and not without.built_in and _lacks_parser(plan):
+            self.options = without
         targets = self._translations(plan)
         sources = [(path, plan.encoding) for path in plan.texts.values()]
         aligned = Step(
@@ -90,7 +106,7 @@ class Chimera(Plugin):
     def _translations(self, plan: Plan) -> list[tuple[File, str]]:
         """Return each system's file for each text, with its encoding."""
         options, texts = self.options, plan.texts
-        made = [
+        made: list[File] = [
             step(system, text, plan, options.timeout) / TRANSLATIONS
             for step, systems in (
                 (steps.command_step, options.command),
@@ -102,11 +118,17 @@ class Chimera(Plugin):
         if built_in := options.built_in:
             plan.files |= (model := plan_transfer(plan, built_in))
             made += [translation_step(plan, built_in, model, text) / OUTPUT for text in texts]
+        if options.transformer:
+            network = neural_model(plan, "transformer", plan.prepared, "chimera")
+            plan.files[TRANSFORMER] = network
+            made += [transformer_output(plan, network, text) for text in texts]
         given = [path for files in options.translations for path in _checked(files, plan)]
         return [*((file, UTF8) for file in made), *((path, plan.encoding) for path in given)]
 
     def stored_options(self) -> dict[str, Any] | None:
-        """The built-in system is data, and lies in the model's folder. Others are named again."""
+        """The built-in systems are data, and lie in the model's folder. Others are named again."""
+        if self.options.transformer:
+            return {"transformer": True} | ({"transfer": {}} if self.options.built_in else {})
         return {} if self.options.built_in else None
 
     def adapt(self, request: Request, ini: list[str], folder: Path) -> list[str]:
@@ -115,7 +137,8 @@ class Chimera(Plugin):
         stored = next(filter(Path.exists, places), None)
         corpus = Synthetic.read(stored) if stored else Synthetic([], [], [])
         sources = request.prepare(request.lines, 0)
-        if self.options.built_in and set(corpus.sources).issuperset(surface_of(sources)):
+        is_built_in = self.stored_options() is not None
+        if is_built_in and set(corpus.sources).issuperset(surface_of(sources)):
             return ini
         outputs = self._second_translations(request)
         targets = [line for output in outputs for line in output]
@@ -131,15 +154,31 @@ class Chimera(Plugin):
 
     def _second_translations(self, request: Request) -> list[list[str]]:
         options = self.options
-        if options.built_in:
-            given = Input(request.lines, request.name, conllu=request.conllu)
-            system = self._transfer(request.model, request.threads)
-            return [system.translate_input(given, request.tokenized)]
         systems = options.command + [steps.resolve_function(f, Path()) for f in options.function]
-        return [
+        outputs = [
             run_second_system(system, request.lines, request.name, Path(), options.timeout)
             for system in systems
         ]
+        if options.built_in:
+            given = Input(request.lines, request.name, conllu=request.conllu)
+            system = self._transfer(request.model, request.threads)
+            outputs.append(system.translate_input(given, request.tokenized))
+        if options.transformer:
+            network, prepared = self._transformer(request.model), request.prepare(request.lines, 0)
+            languages = None if request.tokenized else list(map(str, request.languages))
+            outputs.append(translated(network, request.lines, prepared, languages, request.threads))
+        return outputs
+
+
+def _lacks_parser(plan: Plan) -> bool:
+    """One that is merely not installed counts, so that the error says how to get it."""
+    for side, code in ("source", plan.source), ("target", plan.target):
+        language = base_language(code)
+        models = catalogue.spacy_model(language), catalogue.udpipe_model(language)
+        if side not in plan.conllu and not any(model.is_available for model in models):
+            log.info("There is no parser for '%s', so the system has no deep transfer.", code)
+            return True
+    return False
 
 
 def _with_second_table(

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 import hybrid
+from hybrid.formats.json_file import read_json
 from hybrid.formats.text import read_lines, write_lines
 from hybrid.formats.word2vec import read_word2vec
 from hybrid.linguistics.vectors import unit
-from tests.toy import NOUNS, write_corpus
+from tests.toy import NOUNS, write_corpus, write_experiment
 
 torch = pytest.importorskip("torch", reason="needs the neural extra")
 
@@ -73,12 +74,36 @@ def test_hypotheses_score_the_same_in_a_tree_as_alone(monkeypatch, most):
 
 def test_the_plugin_rescores_with_each_model(corpus, tmp_path):
     models = ["transformer", "lstm", "feedforward"]
-    keys = {"preset": "moses", "plugins": {"neural": {"models": models, "epochs": 2, "n_best": 10}}}
-    keys |= {"alignment": corpus / "links", "dev": corpus / "dev"}
+    keys = {"preset": "moses", "plugins": {"neural": {"models": models, "n_best": 10}}}
+    keys |= {"alignment": corpus / "links", "dev": corpus / "dev", "neural_epochs": 2}
     model = hybrid.train(corpus / "train", "en", "es", tmp_path / "model", **keys)
     best = hybrid.explain(model, "The cat sees a red dog.").best
     assert best.text == f"El {NOUNS['cat']} ve un perro rojo."
     assert all(best.features[f"Neural{kind.title()}"].values[0] < 0 for kind in models)
+
+
+def test_max_trains_one_transformer_and_runs_it_on_new_text(grammar, tmp_path):
+    systems = "[systems.max]\npreset = 'max'\nneural_epochs = 2"
+    results = hybrid.run(write_experiment(tmp_path, grammar, systems), tmp_path / "out")
+    names = [step["name"] for step in results["steps"]]
+    assert (names.count("Transformer"), names.count("train transfer")) == (1, 1)
+    assert results["systems"]["max"]["bleu"] > 80
+    stored = read_json(tmp_path / "out/systems/max/model.json")["plugins"]["chimera"]
+    assert stored == {"transformer": True, "transfer": {}}
+
+
+def test_max_does_without_transfer_where_there_is_no_parser(corpus, tmp_path):
+    for part in "train", "dev":
+        for ours, theirs in ("en", "en"), ("es", "gl"):
+            write_lines(tmp_path / f"{part}.{theirs}", read_lines(corpus / f"{part}.{ours}"))
+    keys = {"preset": "max", "neural_epochs": 10, "alignment": corpus / "links"}
+    model = hybrid.train(
+        tmp_path / "train", "en", "gl", tmp_path / "m", dev=tmp_path / "dev", **keys
+    )
+    assert not (model / "transfer.npz").exists()
+    assert hybrid.translate(model, ["A new tree wants the old book."]) == [
+        "Un árbol nuevo quiere el libro viejo."
+    ]
 
 
 def test_bad_input_is_refused(text, tmp_path, refusal):
