@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 from os import PathLike
 from typing import Any
 
@@ -10,7 +9,7 @@ from hybrid.core.errors import InputError
 from hybrid.core.translation import Phrase, Translation
 from hybrid.engine.decode.decoder import Decoder
 from hybrid.engine.decode.source import Input, read_line
-from hybrid.formats.rescoring import Weights
+from hybrid.formats.rescoring import Weights, corrected
 from hybrid.system.fired import rules_used, without_glue
 from hybrid.system.translator import Translator, load
 
@@ -94,7 +93,7 @@ def explain(
         (found,) = translator.lists(decoder, search.prepared, search.passages, runners_up + 1, True)
     weights = decoder.weights
     for name, further in translator.rescorer.weights.items() if translator.rescorer else ():
-        weights[name] = tuple(map(sum, zip_longest(weights.get(name, ()), further, fillvalue=0.0)))
+        weights[name] = corrected(weights.get(name, ()), further)
     words = read_line(decoder.model, search.prepared, 0).words
 
     def candidate(translation: Translation) -> Candidate:

@@ -9,7 +9,7 @@ from hybrid.engine.decode.source import Input
 from hybrid.engine.edit.classes import with_classes_in_tables
 from hybrid.formats.class_table import ClassTable
 from hybrid.formats.moses_ini import MosesIni
-from hybrid.formats.rescoring import rescoring_weights
+from hybrid.formats.rescoring import rescoring_weights, with_rescoring_weights
 from hybrid.formats.text import read_lines, write_lines
 from tests.toy import write_experiment, write_new_domain
 
@@ -65,6 +65,20 @@ def test_a_table_without_links_scores_as_one_with_them(best, tmp_path):
         added = hybrid.add_table(best, tmp_path / name, tmp_path / f"{name}.ini")
         scores.append(hybrid.explain(added.ini, ZEBRA).best.score)
     assert scores[0] == pytest.approx(scores[1])
+
+
+def test_an_added_table_is_rescored_like_the_one_beside_it(best, tmp_path):
+    model = shutil.copytree(best, tmp_path / "model")
+    further = {"TranslationModel0": (0.1, -0.2, 0.3, 0.4), "LexicalReordering0": (0.5,) * 8}
+    write_lines(
+        model / "moses.ini",
+        with_rescoring_weights(MosesIni.read(model / "moses.ini"), further).lines,
+    )
+    write_lines(tmp_path / "table", ["zebra ||| cebra ||| 0.5 0.5 0.5 0.5 ||| 0-0"])
+    added = hybrid.add_table(model, tmp_path / "table", tmp_path / "new.ini")
+    found = rescoring_weights(MosesIni.read(added.ini))
+    assert found[added.feature] == pytest.approx(further["TranslationModel0"], abs=1e-5)
+    assert found["LexicalReordering1"] == further["LexicalReordering0"]
 
 
 def test_a_hierarchical_model_is_rescored_too(corpus, tmp_path):

@@ -1,6 +1,8 @@
 """Naming one more table or language model in a moses.ini. No file is written here."""
 
 import math
+from functools import partial
+from operator import sub
 from typing import Literal, NamedTuple
 
 from hybrid.core.errors import InputError
@@ -18,6 +20,7 @@ from hybrid.formats.factors import Factors, format_factors
 from hybrid.formats.ini_editing import with_entries, with_weights
 from hybrid.formats.ini_entries import feature_line
 from hybrid.formats.moses_ini import FeatureLine, MosesIni
+from hybrid.formats.rescoring import corrected, rescoring_weights, with_rescoring_weights
 from hybrid.formats.table_kind import TableKind
 
 Role = Literal["alternative", "backoff", "required"]
@@ -42,7 +45,10 @@ def with_table(ini: MosesIni, table: NewTable, role: Role = "alternative") -> Mo
     given, made = _factors(ini, table, steps[0])
     index = sum(line.is_table for line in ini.features())
     rival = steps[0].line
-    weights = _fair_weights(weights_of(ini, rival), kind_of(ini, rival), table.kind)
+    fair = partial(_fair_weights, rival=kind_of(ini, rival), own=table.kind)
+    weights = fair(weights_of(ini, rival))
+    rescored = fair(list(corrected(weights_of(ini, rival), rescoring_weights(ini).get(rival.name))))
+    corrections = tuple(map(sub, rescored, weights, strict=True))
     weights = weights if table.weight is None else [table.weight] * len(weights)
     if role != "required" and not table.kind.penalties:
         ini = _with_shared_penalty(ini, rival)
@@ -59,6 +65,7 @@ def with_table(ini: MosesIni, table: NewTable, role: Role = "alternative") -> Mo
     arguments |= {"input-factor": format_factors(given), "output-factor": format_factors(made)}
     arguments |= {key: rival.arguments[key] for key in rival.arguments.keys() & {"table-limit"}}
     ini = with_entries(ini, "feature", [feature_line(table.type, arguments)])
+    ini = with_rescoring_weights(ini, rescoring_weights(ini) | {name: corrections})
     return with_weights(ini, {name: weights})
 
 

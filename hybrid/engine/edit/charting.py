@@ -14,6 +14,7 @@ from hybrid.engine.edit.outline import is_text_table
 from hybrid.formats.glue import FREE_GLUE, GLUE_SPAN, glue_rules
 from hybrid.formats.ini_editing import name_in, with_arguments, with_section, without_features
 from hybrid.formats.moses_ini import FeatureLine, MosesIni
+from hybrid.formats.rescoring import with_rescoring_weights
 from hybrid.formats.rules import ANY
 from hybrid.formats.table_kind import TableKind
 from hybrid.formats.text import byte_blocks, create, write_lines
@@ -70,6 +71,7 @@ def with_flat_rules(ini: MosesIni, flatten: Callable[[FeatureLine, int], str]) -
 
 def with_chart_search(ini: MosesIni, glue: str, glue_weight: float = 0) -> MosesIni:
     """One glue rule joins each phrase, so at weight 0 a build prefers what it did before."""
+    ini = with_rescoring_weights(ini, {})  # they were tuned beside features that now go
     unusable = (DISTORTION, REORDERING, OPERATIONS)
     ini = without_features(ini, [line.name for line in ini.features() if line.type in unusable])
     for section in "distortion-limit", "early-distortion-cost":

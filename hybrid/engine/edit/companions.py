@@ -22,6 +22,7 @@ from hybrid.formats.ini_editing import name_in, with_arguments, with_entries, wi
 from hybrid.formats.ini_entries import Entry, feature_line
 from hybrid.formats.moses_ini import FeatureLine, MosesIni
 from hybrid.formats.reordering_type import MONOTONE, ReorderingType
+from hybrid.formats.rescoring import rescoring_weights, with_rescoring_weights
 from hybrid.formats.table_reader import TableBlock
 from hybrid.formats.text import byte_blocks, create
 
@@ -77,6 +78,8 @@ def with_companion(ini: MosesIni, model: ReorderingModel, path: str) -> MosesIni
     name = free_name(ini, REORDERING)
     weights = weights_of(ini, first, model.kind.score_count)
     line = feature_line(REORDERING, {"name": name} | first.arguments | {"name": name, "path": path})
+    further = rescoring_weights(ini)
+    ini = with_rescoring_weights(ini, further | {name: further.get(first.name, ())})
     return with_weights(with_entries(ini, "feature", [line]), {name: weights})
 
 

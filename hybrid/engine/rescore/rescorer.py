@@ -52,7 +52,7 @@ class Rescorer:
                 further = {
                     name: tuple(values[row].tolist()) for name, values in batch.features.items()
                 }
-                scored = replace(found, score=totals[row], features=found.features | further)
+                scored = replace(found, score=float(totals[row]), features=found.features | further)
                 lists[sentence[row]].append(scored)
             return lists
 
@@ -90,9 +90,10 @@ class Rescorer:
 
     def _totals(self, batch: Batch) -> Array:
         totals = batch.scores.copy()
-        for name, weights in self.weights.items():
-            if name in batch.features and batch.features[name].shape[1] == len(weights):
-                totals += batch.features[name] @ weights
+        for name in filter(batch.features.__contains__, self.weights):
+            # A table that was filled up has gained a score.
+            for weight, values in zip(self.weights[name], batch.features[name].T, strict=False):
+                totals += weight * values
         return totals
 
 
