@@ -1,7 +1,6 @@
 """Naming one more table or language model in a moses.ini. No file is written here."""
 
 import math
-from functools import partial
 from operator import sub
 from typing import Literal, NamedTuple
 
@@ -45,9 +44,10 @@ def with_table(ini: MosesIni, table: NewTable, role: Role = "alternative") -> Mo
     given, made = _factors(ini, table, steps[0])
     index = sum(line.is_table for line in ini.features())
     rival = steps[0].line
-    fair = partial(_fair_weights, rival=kind_of(ini, rival), own=table.kind)
-    weights = fair(weights_of(ini, rival))
-    rescored = fair(list(corrected(weights_of(ini, rival), rescoring_weights(ini).get(rival.name))))
+    rival_weights, kinds = weights_of(ini, rival), (kind_of(ini, rival), table.kind)
+    further = rescoring_weights(ini)
+    weights = _fair_weights(rival_weights, *kinds)
+    rescored = _fair_weights(list(corrected(rival_weights, further.get(rival.name))), *kinds)
     corrections = tuple(map(sub, rescored, weights, strict=True))
     weights = weights if table.weight is None else [table.weight] * len(weights)
     if role != "required" and not table.kind.penalties:
@@ -65,7 +65,7 @@ def with_table(ini: MosesIni, table: NewTable, role: Role = "alternative") -> Mo
     arguments |= {"input-factor": format_factors(given), "output-factor": format_factors(made)}
     arguments |= {key: rival.arguments[key] for key in rival.arguments.keys() & {"table-limit"}}
     ini = with_entries(ini, "feature", [feature_line(table.type, arguments)])
-    ini = with_rescoring_weights(ini, rescoring_weights(ini) | {name: corrections})
+    ini = with_rescoring_weights(ini, further | {name: corrections})
     return with_weights(ini, {name: weights})
 
 

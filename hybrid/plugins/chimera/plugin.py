@@ -140,7 +140,7 @@ class Chimera(Plugin):
         is_built_in = self.stored_options() is not None
         if is_built_in and set(corpus.sources).issuperset(surface_of(sources)):
             return ini
-        outputs = self._second_translations(request)
+        outputs = self._second_translations(request, sources)
         targets = [line for output in outputs for line in output]
         if not any(map(str.strip, targets)):
             return ini
@@ -152,7 +152,7 @@ class Chimera(Plugin):
         build = MosesIni.parse(ini, request.ini)
         return list(_with_second_table(build, corpus, own_tables, folder, request.threads).lines)
 
-    def _second_translations(self, request: Request) -> list[list[str]]:
+    def _second_translations(self, request: Request, prepared: list[str]) -> list[list[str]]:
         options = self.options
         systems = options.command + [steps.resolve_function(f, Path()) for f in options.function]
         outputs = [
@@ -164,14 +164,14 @@ class Chimera(Plugin):
             system = self._transfer(request.model, request.threads)
             outputs.append(system.translate_input(given, request.tokenized))
         if options.transformer:
-            network, prepared = self._transformer(request.model), request.prepare(request.lines, 0)
+            network = self._transformer(request.model)
             languages = None if request.tokenized else list(map(str, request.languages))
             outputs.append(translated(network, request.lines, prepared, languages, request.threads))
         return outputs
 
 
 def _lacks_parser(plan: Plan) -> bool:
-    """One that is merely not installed counts, so that the error says how to get it."""
+    """A published parser is not lacking: if it is not installed, an error says how to get it."""
     for side, code in ("source", plan.source), ("target", plan.target):
         language = base_language(code)
         models = catalogue.spacy_model(language), catalogue.udpipe_model(language)

@@ -82,7 +82,7 @@ def test_the_plugin_rescores_with_each_model(corpus, tmp_path):
     assert all(best.features[f"Neural{kind.title()}"].values[0] < 0 for kind in models)
 
 
-def test_max_trains_one_transformer_and_runs_it_on_new_text(grammar, tmp_path):
+def test_max_trains_one_transformer_and_stores_both_second_systems(grammar, tmp_path):
     systems = "[systems.max]\npreset = 'max'\nneural_epochs = 2"
     results = hybrid.run(write_experiment(tmp_path, grammar, systems), tmp_path / "out")
     names = [step["name"] for step in results["steps"]]
