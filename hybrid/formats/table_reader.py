@@ -97,6 +97,12 @@ def read_table(path: Path, shape: TableShape, feature: str, threads: int) -> Ite
     return map_in_threads(parse, numbered_blocks(), threads)
 
 
+def split_rows(path: Path) -> Iterator[list[bytes]]:
+    """Yield each row's fields unchecked, with the spaces around them."""
+    for block in byte_blocks(path):
+        yield from (line.rstrip().split(b"|||") for line in block.split(b"\n") if line.strip())
+
+
 def _at_new_sources(blocks: Iterator[bytes]) -> Iterator[bytes]:
     """Move the rows that share a block's last source to the next block."""
     carried = b""

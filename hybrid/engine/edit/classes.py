@@ -1,6 +1,5 @@
 """Keeping a build's word classes complete. A word that their table lacks could never be output."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from hybrid.engine.decode.feature import GENERATION, LANGUAGE_MODEL, factors_of
@@ -9,7 +8,8 @@ from hybrid.formats.class_table import CLASS_TABLE, FACTORS, ClassTable
 from hybrid.formats.factors import format_factors
 from hybrid.formats.ini_editing import name_in, with_arguments, with_replaced, without_features
 from hybrid.formats.moses_ini import FeatureLine, MosesIni
-from hybrid.formats.text import byte_blocks, create
+from hybrid.formats.table_reader import split_rows
+from hybrid.formats.text import create
 
 CLASS_FEATURE = "WordClasses"
 
@@ -26,7 +26,7 @@ def class_table(ini: MosesIni) -> ClassTable | None:
 
 def write_extended_classes(output: Path, classes: Path, table: Path) -> None:
     """Add the target words of a phrase table."""
-    words = dict.fromkeys(word for row in _rows(table) for word in row[1].split())
+    words = dict.fromkeys(word for row in split_rows(table) for word in row[1].split())
     surfaces = (word.partition(b"|")[0].decode() for word in words)
     ClassTable.read(classes).extended(filter(None, surfaces)).write(output)
 
@@ -58,11 +58,10 @@ def with_classes_in_tables(ini: MosesIni, folder: Path) -> MosesIni:
         if factors_of(line, "output-factor") != (0,):
             continue
         with create(output := folder / f"classed-table.{number}") as stream:
-            for row in _rows(ini.file_of(line.arguments["path"])):
+            for row in split_rows(ini.file_of(line.arguments["path"])):
                 if all(words := [factored.get(word, b"") for word in row[1].split()]):
-                    stream.write(
-                        b"|||".join([row[0], b" ".join([b"", *words, b""]), row[2]]) + b"\n"
-                    )
+                    row[1] = b" ".join([b"", *words, b""])
+                    stream.write(b"|||".join(row) + b"\n")
         changed = {"path": name_in(ini, output), "output-factor": format_factors((0, *FACTORS))}
         ini = with_arguments(ini, line, changed)
     return ini
@@ -72,8 +71,3 @@ def _without_step(ini: MosesIni) -> MosesIni:
     steps = (step for steps in paths_of(ini).values() for step in steps)
     entries = {step.entry: "" for step in steps if step.line.name == CLASS_FEATURE}
     return without_features(with_replaced(ini, entries), [CLASS_FEATURE])
-
-
-def _rows(table: Path) -> Iterator[list[bytes]]:
-    for block in byte_blocks(table):
-        yield from (line.split(b"|||", 2) for line in block.split(b"\n") if line.strip())

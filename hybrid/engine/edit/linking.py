@@ -5,7 +5,8 @@ An operation sequence model would take every word of such a row for an insertion
 
 from pathlib import Path
 
-from hybrid.formats.text import byte_blocks, create
+from hybrid.formats.table_reader import split_rows
+from hybrid.formats.text import create
 
 
 def diagonal_links(source_length: int, target_length: int) -> str:
@@ -17,12 +18,16 @@ def diagonal_links(source_length: int, target_length: int) -> str:
 
 def with_links(table: Path, folder: Path) -> Path:
     """Return the table, or if some row has no links, a copy in `folder` that has them."""
-    copy, is_changed = folder / "linked-table.gz", False
-    with create(copy) as stream:
-        for block in byte_blocks(table):
-            rows = [line.rstrip().split(b"|||") for line in block.split(b"\n") if line.strip()]
-            for row in (row for row in rows if not b"".join(row[3:4]).strip()):
+    if all(map(_has_links, split_rows(table))):
+        return table
+    with create(copy := folder / "linked-table.gz") as stream:
+        for row in split_rows(table):
+            if not _has_links(row):
                 links = diagonal_links(len(row[0].split()), len(row[1].split()))
-                row[2:4], is_changed = [row[2].rstrip() + b" ", f" {links} ".encode()], True
-            stream.write(b"".join([b"|||".join(row) + b"\n" for row in rows]))
-    return copy if is_changed else table
+                row[2:4] = [row[2].rstrip() + b" ", f" {links} ".encode()]
+            stream.write(b"|||".join(row) + b"\n")
+    return copy
+
+
+def _has_links(row: list[bytes]) -> bool:
+    return len(row) > 3 and bool(row[3].strip())
