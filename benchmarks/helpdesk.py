@@ -24,15 +24,24 @@ def write_helpdesk(data: Path, other: str, work: Path, **more: str) -> None:
         write_lines(work / f"test.{suffix}", lines[dev_lines:])
 
 
+def run_experiment(
+    work: Path, corpus: dict[str, Any], systems: dict[str, str], runs: int
+) -> dict[str, Any]:
+    """Run it into `work/out`. A system is its lines of TOML."""
+    work.mkdir(parents=True, exist_ok=True)
+    lines = [f"runs = {runs}", "[corpus]", *(f"{key} = '{each}'" for key, each in corpus.items())]
+    lines += [f"[systems.{name}]\n{keys}" for name, keys in systems.items()]
+    write_lines(work / "experiment.toml", lines)
+    return hybrid.run(work / "experiment.toml", work / "out")
+
+
 def compare(
     work: Path, corpus: dict[str, Any], tests: dict[str, Any], systems: dict[str, str], runs: int
 ) -> dict[str, Any]:
-    """Run an experiment into `work/out`, and print its scores. A system is its lines of TOML."""
-    lines = [f"runs = {runs}", "[corpus]", *(f"{key} = '{each}'" for key, each in corpus.items())]
-    lines += [f"test.{name} = '{stem}'" for name, stem in tests.items()]
-    lines += [f"[systems.{name}]\npreset = 'moses'\n{keys}" for name, keys in systems.items()]
-    write_lines(work / "experiment.toml", lines)
-    results = hybrid.run(work / "experiment.toml", work / "out")
+    """Print the scores of systems that add to the stock recipe."""
+    corpus = corpus | {f"test.{name}": stem for name, stem in tests.items()}
+    stock = {name: f"preset = 'moses'\n{keys}" for name, keys in systems.items()}
+    results = run_experiment(work, corpus, stock, runs)
     for test, scores in results["test_sets"].items():
         for name, each in scores["systems"].items():
             p_value = "" if each["p_value"] is None else f", p {each['p_value']:.3f}"

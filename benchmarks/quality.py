@@ -5,10 +5,9 @@ from statistics import mean
 from typing import Annotated, NamedTuple
 
 import cyclopts
-from helpdesk import write_helpdesk
+from helpdesk import run_experiment, write_helpdesk
 
 import hybrid
-from hybrid.formats.text import write_lines
 
 Names = Annotated[tuple[str, ...], cyclopts.Parameter(consume_multiple=True)]
 
@@ -86,13 +85,8 @@ def helpdesk(
 def _compare(
     stems: dict[str, Path], target: str, systems: tuple[str, ...], runs: int, folder: Path
 ) -> dict[str, dict[str, float]]:
-    folder.mkdir(parents=True, exist_ok=True)
-    keys = {"source": "en", "target": target, **stems}
-    lines = [f"runs = {runs}", "[corpus]", *(f"{key} = '{each}'" for key, each in keys.items())]
-    for name in systems:
-        lines += [f"[systems.{name}]", *LADDER[name].keys.split("; ")]
-    write_lines(folder / "experiment.toml", lines)
-    results = hybrid.run(folder / "experiment.toml", folder / "out")
+    keys = {name: LADDER[name].keys.replace("; ", "\n") for name in systems}
+    results = run_experiment(folder, {"source": "en", "target": target, **stems}, keys, runs)
     print(", ".join(f"{step['name']} {step['seconds']:.0f} s" for step in results["steps"]))
     scores = results["systems"]
     for name, own in scores.items():

@@ -8,6 +8,7 @@ from hybrid.formats.json_file import read_json
 from hybrid.formats.text import read_lines, write_lines
 from hybrid.formats.word2vec import read_word2vec
 from hybrid.linguistics.vectors import unit
+from hybrid.plugins.chimera import plugin as chimera
 from tests.toy import NOUNS, write_corpus, write_experiment
 
 torch = pytest.importorskip("torch", reason="needs the neural extra")
@@ -82,7 +83,7 @@ def test_the_plugin_rescores_with_each_model(corpus, tmp_path):
     assert all(best.features[f"Neural{kind.title()}"].values[0] < 0 for kind in models)
 
 
-def test_max_trains_one_transformer_and_stores_both_second_systems(grammar, tmp_path):
+def test_max_trains_one_transformer_and_stores_both_second_systems(grammar, tmp_path, monkeypatch):
     systems = "[systems.max]\npreset = 'max'\nneural_epochs = 2"
     results = hybrid.run(write_experiment(tmp_path, grammar, systems), tmp_path / "out")
     names = [step["name"] for step in results["steps"]]
@@ -90,6 +91,13 @@ def test_max_trains_one_transformer_and_stores_both_second_systems(grammar, tmp_
     assert results["systems"]["max"]["bleu"] > 80
     stored = read_json(tmp_path / "out/systems/max/model.json")["plugins"]["chimera"]
     assert stored == {"transformer": True, "transfer": {}}
+    offered = []
+    monkeypatch.setattr(chimera, "punctuated", lambda lines, _: offered.extend(lines) or lines)
+    lines, conllu = read_lines(grammar / "train.en"), grammar / "train.en.conllu"
+    hybrid.translate(tmp_path / "out/systems/max", lines, conllu=conllu)
+    transferred = hybrid.load_transfer(tmp_path / "out/systems/max").translate(lines, conllu=conllu)
+    assert len(offered) == 2 * len(lines)
+    assert offered[0].lower().replace(" ", "") == transferred[0].lower().replace(" ", "")
 
 
 def test_max_does_without_transfer_where_there_is_no_parser(corpus, tmp_path):
