@@ -35,6 +35,8 @@ lazy from hybrid.linguistics.trees.treebank import read_treebank
 lazy from hybrid.linguistics.wordnet.loading import load_wordnet
 lazy from hybrid.plugins.sketches.table import sketch_table
 lazy from hybrid.plugins.transfer.system import TransferSystem, load_transfer
+lazy from hybrid.serving.app import create_app
+lazy from hybrid.serving.server import serve
 lazy from hybrid.system.adding import add_table
 lazy from hybrid.system.annotating import annotate
 lazy from hybrid.system.catalogues import translate_file
@@ -77,6 +79,7 @@ __all__ = [
     "chimera_table",
     "choose_translations",
     "consolidate",
+    "create_app",
     "decode",
     "draw_trees",
     "evaluate",
@@ -113,6 +116,7 @@ __all__ = [
     "score_roles",
     "score_senses",
     "score_trees",
+    "serve",
     "sketch_links",
     "sketch_table",
     "tag_senses",

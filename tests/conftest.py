@@ -1,7 +1,9 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 # Set before any kernel is defined, so that tests leave the user's own cache alone.
 os.environ["HYBRID_HOME"] = str(Path(__file__).parents[1] / ".pytest_cache" / "home")
@@ -10,6 +12,7 @@ INSTALLED_MOSES = os.environ.pop("MOSES", None)
 
 import hybrid
 from hybrid.cli import main
+from hybrid.core.atomic import writing_in
 from hybrid.linguistics.resources import catalogue
 from tests import toy_resources
 from tests.toy import write_corpus, write_true_links
@@ -119,3 +122,27 @@ def refusal(capfd):
 def grammar(tmp_path_factory):
     """A folder with the parsed corpus of `toy_grammar`."""
     return write_grammar_corpus(tmp_path_factory.mktemp("grammar"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def with_spare(monkeypatch):
+    """Sets the bytes that work may take, far below what `--memory` accepts."""
+    return lambda size: monkeypatch.setattr("hybrid.core.budget.spare_memory", lambda: size)
+
+
+@pytest.fixture
+def spills(monkeypatch):
+    """Gathers the folders of the shelves on disk."""
+    folders = []
+    monkeypatch.setattr(
+        "hybrid.core.shelf.writing_in", lambda folder: folders.append(folder) or writing_in(folder)
+    )
+    return folders

@@ -29,6 +29,7 @@ def add_table(
     tokenized: options.Tokenized = False,
     moses: options.Moses = None,
     encoding: options.Encoding = "utf-8",
+    memory: options.Memory = None,
     threads: options.Threads = None,
     tuning: options.TuningFlags | None = None,
 ) -> None:
@@ -75,6 +76,7 @@ def add_table(
             tokenized=tokenized,
             moses=moses,
             encoding=encoding,
+            memory=memory,
             threads=threads,
             **options.given(tuning),
         )

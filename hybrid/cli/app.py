@@ -1,5 +1,7 @@
 """The commands, and how messages and errors reach the user."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -30,6 +32,7 @@ from hybrid.cli import (
     roles,
     rules,
     run,
+    serve,
     sketches,
     suite,
     tables,
@@ -43,6 +46,8 @@ from hybrid.cli import (
 from hybrid.cli.interrupts import stop_promptly
 from hybrid.core.errors import HybridError
 from hybrid.core.version import __version__
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 app = App(
     name="hybrid",
@@ -59,6 +64,7 @@ app.command(annotate.annotate)
 app.command(factors.factors)
 app.command(prepare.prepare)
 app.command(resources.app)
+app.command(serve.serve)
 app.command(sketches.app)
 app.command(rmrs.rmrs)
 app.command(roles.app)
@@ -93,7 +99,7 @@ class _StandardError(logging.Handler):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:  # else a program of someone else's is calling
-        stop_promptly()
+        _own_the_process()
     log = logging.getLogger("hybrid")
     log.handlers, log.propagate = [_StandardError()], False
     log.setLevel(logging.INFO)
@@ -121,8 +127,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def moses_main() -> int:
     """`hybrid-moses`: the decoder as the one executable that mert-moses.pl needs."""
-    stop_promptly()
+    _own_the_process()
     return main(["decode", *sys.argv[1:]])
+
+
+def _own_the_process() -> None:
+    stop_promptly()
+    # The collector would scan the imported libraries' objects again and again, and last at the end.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _fail(message: str, status: int = 1) -> int:

@@ -17,6 +17,6 @@ def decode(*flags: Annotated[str, Parameter(allow_leading_hyphen=True)]) -> None
     flags
         Moses's own, such as -i FILE, -threads N, -n-best-list FILE N distinct, -xml-input MODE,
         -stack N, -distortion-limit N, -print-alignment-info, -weight-overwrite 'LM0= 0.5' and
-        -show-weights. Also --encoding NAME.
+        -show-weights. Also --encoding NAME and --memory SIZE.
     """
     MosesSession(flags).run()

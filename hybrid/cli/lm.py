@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 import hybrid
-from hybrid.cli.options import Encoding, Threads
+from hybrid.cli.options import Encoding, Memory, Threads
 lazy from hybrid.core.threads import thread_count
 lazy from hybrid.formats.arpa import write_arpa
 
@@ -24,6 +24,7 @@ def train(
     arpa: Path | None = None,
     binary: Path | None = None,
     encoding: Encoding = "utf-8",
+    memory: Memory = None,
     threads: Threads = None,
 ) -> None:
     """Estimate a modified Kneser-Ney model, as lmplz does.
@@ -51,6 +52,7 @@ def train(
         arpa=arpa,
         binary=binary,
         encoding=encoding,
+        memory=memory,
         threads=threads,
     )
     if not (arpa or binary):

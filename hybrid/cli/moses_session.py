@@ -7,6 +7,7 @@ from pathlib import Path
 
 from hybrid.cli.streams import open_output, read_input
 from hybrid.core.atomic import check_writable
+from hybrid.core.budget import bytes_of, limited
 from hybrid.core.errors import InputError
 from hybrid.engine.decode.decoder import Decoded, Decoder
 from hybrid.engine.decode.features import FeatureSet
@@ -23,6 +24,7 @@ class MosesSession:
         if len(flags.get("config", [])) != 1:
             raise InputError("decode needs one moses.ini; name it with -f")
         self._encoding = " ".join(flags.pop("encoding", [UTF8]))
+        self._memory = bytes_of(" ".join(flags.pop("memory")) if "memory" in flags else None)
         self._ini = ini = MosesIni.read(Path(flags["config"][0])).with_flags(flags)
         self._features = FeatureSet(ini).by_name
         self._hidden = {name for name, feature in self._features.items() if not feature.tuneable}
@@ -47,7 +49,8 @@ class MosesSession:
         files = {"n-best": self._n_best_file, "links": self._links_file}
         for path in filter(None, files.values()):
             check_writable(path, inputs=filter(None, [self._input, self._ini.path]))
-        decoder = Decoder(self._ini, self._threads())
+        with limited(self._memory):
+            decoder = Decoder(self._ini, self._threads())
         with ExitStack() as stack:
             streams = {
                 key: stack.enter_context(open_output(path)) for key, path in files.items() if path

@@ -20,6 +20,10 @@ OwnTarget = Annotated[
 Tokenized = Annotated[bool, Parameter(help="The text is already prepared and escaped.")]
 Encoding = Annotated[str, Parameter(help="Encoding of the input text.")]
 Threads = Annotated[int | None, Parameter(help="Cores to use; by default all that are allowed.")]
+Memory = Annotated[
+    str | None,
+    Parameter(help="Memory to stay within, such as 8G; by default most of what is free."),
+]
 Output = Annotated[Path, Parameter(alias="-o")]
 OptionalOutput = Annotated[Path | None, Parameter(alias="-o", help="By default standard output.")]
 Language = Annotated[str, Parameter(alias="-l", help="Language code, such as en.")]

@@ -8,7 +8,7 @@ from cyclopts import App, Parameter
 
 import hybrid
 from hybrid.cli import options
-from hybrid.cli.options import OptionalOutput, Output, Source, Target, Threads
+from hybrid.cli.options import Memory, OptionalOutput, Output, Source, Target, Threads
 from hybrid.cli.trees import Treebank
 from hybrid.core import progress
 lazy from hybrid.cli.streams import check_output, write_output
@@ -76,6 +76,7 @@ def extract(
     target_syntax: bool = False,
     glue: Path | None = None,
     smoothing: Literal["none", "good-turing", "kneser-ney"] = "none",
+    memory: Memory = None,
     threads: Threads = None,
 ) -> None:
     """Write a scored hierarchical or syntactic rule table, as Moses's training does.
@@ -103,6 +104,7 @@ def extract(
             output,
             glue=glue,
             smoothing=smoothing,
+            memory=memory,
             threads=threads,
             **syntax,
         )

@@ -69,6 +69,7 @@ def train(
     alignment: Path | None = None,
     moses: options.Moses = None,
     encoding: options.Encoding = "utf-8",
+    memory: options.Memory = None,
     threads: options.Threads = None,
     model: ModelFlags | None = None,
     aligner: options.AlignmentFlags | None = None,
@@ -104,6 +105,7 @@ def train(
             alignment=alignment,
             moses=moses,
             encoding=encoding,
+            memory=memory,
             threads=threads,
             **options.given(model, aligner, tuning),
         )

@@ -29,6 +29,7 @@ def translate(
     glossary: options.Glossary = None,
     moses: options.Moses = None,
     encoding: options.Encoding = "utf-8",
+    memory: options.Memory = None,
     threads: options.Threads = None,
 ) -> None:
     """Translate ordinary text line by line, or fill a PO or XLIFF file.
@@ -52,7 +53,8 @@ def translate(
         "timeout": timeout,
         "glossary": glossary,
     }
-    keys |= {"moses": moses, "threads": threads, "second_system": second_system or []}
+    keys |= {"moses": moses, "memory": memory, "threads": threads}
+    keys |= {"second_system": second_system or []}
     check_output(output, input, glossary, *(path for path, _ in others))
     if input and kind_of(input) not in ("", "sheet"):
         if others or tokenized:

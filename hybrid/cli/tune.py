@@ -21,6 +21,7 @@ def tune(
     tokenized: options.Tokenized = False,
     moses: options.Moses = None,
     encoding: options.Encoding = "utf-8",
+    memory: options.Memory = None,
     threads: options.Threads = None,
     tuning: options.TuningFlags | None = None,
 ) -> None:
@@ -45,6 +46,7 @@ def tune(
             tokenized=tokenized,
             moses=moses,
             encoding=encoding,
+            memory=memory,
             threads=threads,
             **options.given(tuning),
         )

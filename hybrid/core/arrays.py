@@ -72,3 +72,20 @@ def rank_rows(columns: Iterable[Array], row_count: int, bound: int) -> Array:
         keys += column
         key_bound *= bound
     return dense_ranks(keys)[0]
+
+
+def count_keys(blocks: Iterable[Array]) -> tuple[Array, Array]:
+    """Return the distinct int64 keys in order, and their counts. Only they are held."""
+
+    def merged(parts: list[tuple[Array, Array]]) -> tuple[Array, Array]:
+        keys, counts = map(np.concatenate, zip(*parts, strict=True))
+        order = np.argsort(keys, kind="stable")  # which finds the sorted runs
+        firsts = run_offsets(keys := keys[order])[:-1]
+        return keys[firsts], np.add.reduceat(counts[order], firsts)
+
+    parts = [(np.empty(0, np.int64), np.empty(0, np.int64))]
+    for block in blocks:
+        parts.append(np.unique_counts(block))
+        if sum(len(keys) for keys, _ in parts) > 2 * len(parts[0][0]):
+            parts = [merged(parts)]
+    return merged(parts)

@@ -1,6 +1,7 @@
 """Compiled copies of files: named arrays, keyed by content and mapped into memory."""
 
 import json
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,13 +10,18 @@ from typing import Any
 
 import numpy as np
 from filelock import FileLock
+from numpy.lib import format as npy
 
 from hybrid.core.arrays import Array
 from hybrid.core.atomic import atomic_folder
+from hybrid.core.budget import limited
 from hybrid.core.fingerprint import code_fingerprint, file_fingerprint, fingerprint
 from hybrid.core.home import home, note_use, trim_caches
+from hybrid.core.tape import write_array
 
 _CHECKSUMS = "checksums.json"
+_LARGE = 1 << 27  # bytes
+_SETTLED = 3  # seconds; a further change within the tick of a coarse clock would go unseen
 _transient: set[Path] = set()
 
 
@@ -42,7 +48,7 @@ def compiled(
         for array in arrays.values():
             array.flags.writeable = False  # else kernels would be compiled again for this type
         return arrays
-    return cached(compile_file, [file_fingerprint(path), settings], path, *settings, **means)
+    return cached(compile_file, [_content_hash(path), settings], path, *settings, **means)
 
 
 def cached(
@@ -51,8 +57,13 @@ def cached(
     """Return `build(*arguments)` as read-only mapped arrays. `key` stands for the arguments."""
 
     def save(folder: Path) -> None:
-        for name, array in build(*arguments, **means).items():
-            np.save(folder / f"{name}.npy", array)
+        with limited(folder=folder):
+            arrays = build(*arguments, **means)
+        for name, array in arrays.items():
+            with (folder / f"{name}.npy").open("wb") as file:
+                header = npy.header_data_from_array_1_0(array) | {"fortran_order": False}
+                npy.write_array_header_1_0(file, header)
+                write_array(file, np.atleast_1d(array))
 
     folder = _filled(build, key, save)
     files = (folder / name for name in _checksums(folder))
@@ -82,6 +93,24 @@ def _filled(maker: Callable, key: object, fill: Callable[[Path], None]) -> Path:
     return folder
 
 
+def _content_hash(path: Path) -> str:
+    """A large file is read again only if the system says that it has changed."""
+    facts = path.stat()
+    if facts.st_size < _LARGE or time.time() - facts.st_ctime < _SETTLED:
+        return file_fingerprint(path)
+    identity = facts.st_dev, facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns
+    note = home() / "hashes" / fingerprint(identity)
+    with suppress(OSError, ValueError):
+        found, check = note.read_text().split()
+        if fingerprint(found) == check:
+            return found
+    found = file_fingerprint(path)
+    with suppress(OSError):
+        note.parent.mkdir(parents=True, exist_ok=True)
+        note.write_text(f"{found} {fingerprint(found)}")
+    return found
+
+
 def _checksums(folder: Path) -> dict[str, str]:
     sums, own = json.loads((folder / _CHECKSUMS).read_bytes())
     if fingerprint(sums) != own:
@@ -91,9 +120,7 @@ def _checksums(folder: Path) -> dict[str, str]:
 
 def _is_whole(folder: Path) -> bool:
     with suppress(OSError, ValueError, TypeError):
-        return all(
-            file_fingerprint(folder / name) == own for name, own in _checksums(folder).items()
-        )
+        return all(_content_hash(folder / name) == own for name, own in _checksums(folder).items())
     return False
 
 

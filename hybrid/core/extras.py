@@ -13,6 +13,7 @@ _EXTRAS = {
     "rdflib": "wordnets",
     "lightgbm": "trees",
     "sklearn": "trees",
+    "distributed": "cluster",
     "torch": "neural",
     "transformers": "neural",
 }

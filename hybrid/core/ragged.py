@@ -28,11 +28,16 @@ class Ragged(NamedTuple):
 
     def take(self, rows: Array) -> Ragged:
         starts = self.offsets[rows]
-        offsets = offsets_of(self.offsets[rows + 1] - starts)
-        values = np.empty((offsets[-1], *self.values.shape[1:]), self.values.dtype)
-        width = self.values.itemsize * math.prod(values.shape[1:])
-        _copy_rows(_bytes_of(self.values), starts * width, offsets * width, _bytes_of(values))
-        return Ragged(values, offsets)
+        return gathered(self.values, starts, self.offsets[rows + 1] - starts)
+
+
+def gathered(values: Array, starts: Array, lengths: Array) -> Ragged:
+    """Copy the rows `values[start : start + length]`."""
+    offsets = offsets_of(lengths)
+    copy = np.empty((offsets[-1], *values.shape[1:]), values.dtype)
+    width = np.int64(values.itemsize * math.prod(values.shape[1:]))
+    _copy_rows(_bytes_of(values), starts * width, offsets * width, _bytes_of(copy))
+    return Ragged(copy, offsets)
 
 
 def _bytes_of(values: Array) -> Array:

@@ -23,7 +23,7 @@ from hybrid.formats.class_table import CLASS_TABLE, FACTORS
 from hybrid.formats.ini_editing import with_arguments, with_paths, with_replaced, writable_name
 from hybrid.formats.moses_ini import INI, MosesIni
 from hybrid.formats.text import require_file
-from hybrid.system.folder import DESCRIPTION, SOURCE, TARGET, TYPOGRAPHY, ModelFolder
+from hybrid.system.folder import DESCRIPTION, PRIORS, SOURCE, TARGET, TYPOGRAPHY, ModelFolder
 
 _RESULT = re.compile(r".*\.hyp|(moses|tuning)\.run\d+\.\w+")
 _GLUE_WEIGHT = 1  # as in Moses. With syntax it has -100, from which tuning would never return
@@ -69,6 +69,9 @@ class TrainedBuild:
         self._has_own_links = bool(data.alignment)
         # Of the corpus as it is before plugins, so that systems share it.
         plan.links = data.alignment or self._links("align", system.recipe)
+        length = system.recipe.max_sentence_length
+        arguments = {**plan.corpus, "links": plan.links, "max_sentence_length": length}
+        self._priors = Step("alignment priors", training_steps.learn_priors, **arguments) / PRIORS
 
     def _links(self, name: str, recipe: Recipe, **factors: str) -> File:
         settings = {
@@ -143,7 +146,7 @@ class TrainedBuild:
 
     def _further_files(self, recipe: Recipe, links: File | None, text: File) -> dict[str, File]:
         """Our own engine makes these, whatever the back end."""
-        plan, files = self.plan, dict[str, File]()
+        plan, files = self.plan, dict[str, File]({PRIORS: self._priors})
         arguments: dict[str, Any]
         if recipe.operation_order:
             step = Step(

@@ -2,14 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import chain
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+
+from hybrid.core.shards import cut, map_shards, shard_count
 from hybrid.core.step import Job
 from hybrid.engine.decode.source import Input
 from hybrid.engine.tune.settings import TuningSettings
-from hybrid.experiment.tracing import trace
+from hybrid.experiment.tracing import Traced, trace
 from hybrid.formats.corpus import CorpusFiles
 from hybrid.formats.json_file import write_json
 from hybrid.formats.moses_ini import INI
@@ -19,6 +25,7 @@ from hybrid.system.translator import Translator
 from hybrid.system.tuning import tune_folder
 
 TUNING_LOG, OUTPUT, TRACE = "tuning.json", "output", "trace.json"
+_FEWEST_LINES = 10  # in a shard
 
 
 def configure(job: Job, ini: list[str], description: dict[str, Any]) -> None:
@@ -54,13 +61,34 @@ def translate(
     encoding: str,
     moses: str | None,
 ) -> None:
-    given = Input(read_lines(source, encoding), str(source), conllu=conllu)
+    lines = read_lines(source, encoding)
     with _gathered(files) as folder:
         translator = Translator(folder, job.threads, moses)
-        with translator.search(given, tokenized, phrases=True) as search:
-            best = [each[0] for each in search.lists]
-            write_lines(job.out / OUTPUT, translator.finish(search, best))
-        write_json(job.out / TRACE, trace(folder.ini, search.request, best), indent=None)
+        is_divisible = translator.is_interactive and not conllu
+        runs = cut(np.ones(len(lines)), shard_count(len(lines) * is_divisible, inf, _FEWEST_LINES))
+        shards = [Input(lines[run], str(source), run.start, conllu) for run in runs]
+        if len(shards) == 1:
+            done = _translated(translator, tokenized, shards[0])
+        else:
+            done = list(
+                chain(*map_shards(partial(_elsewhere, files, job.threads, tokenized), shards))
+            )
+        write_lines(job.out / OUTPUT, (line.output for line in done))
+        write_json(job.out / TRACE, trace(folder.ini, done), indent=None)
+
+
+def _elsewhere(files: dict[str, Path], threads: int, tokenized: bool, given: Input) -> list[Traced]:
+    with _gathered(files) as folder:
+        return _translated(Translator(folder, threads), tokenized, given)
+
+
+def _translated(translator: Translator, tokenized: bool, given: Input) -> list[Traced]:
+    with translator.search(given, tokenized, phrases=True) as search:
+        best, request = [each[0] for each in search.lists], search.request
+        output = translator.finish(search, best)
+    return list(
+        map(Traced, request.tokens, request.prepared, request.notes, best, output, strict=True)
+    )
 
 
 @contextmanager

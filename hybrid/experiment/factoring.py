@@ -16,7 +16,7 @@ from hybrid.core.threads import thread_count
 from hybrid.engine.decode.source import Input
 from hybrid.engine.recipe import Recipe
 from hybrid.experiment.config import Data, System
-from hybrid.experiment.executor import Executor
+from hybrid.experiment.executor import Executor, LocalRunner
 from hybrid.experiment.planning import plan_model
 from hybrid.experiment.preflight import check_data
 from hybrid.experiment.training_steps import read_model_text, write_cleaned
@@ -75,7 +75,7 @@ def write_factors(
     training = [*plan.corpus.values(), plan.links, plan.model_text or plan.corpus["target"]]
     with atomic_folder(folder) as scratch, TemporaryDirectory(dir=scratch) as store:
         executor = Executor([*training, *(model[name] for name in needed)], Path(store))
-        executor.run(threads)
+        executor.run(LocalRunner(threads))
         _write_training(scratch, plan, *map(executor.path, training))
         for name in needed:
             shutil.copyfile(executor.path(model[name]), Path(store, name))

@@ -1,7 +1,7 @@
 """Checking the user's data before any long work."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from hybrid.core.errors import InputError
@@ -14,7 +14,7 @@ from hybrid.evaluation.test_set import TestSet
 from hybrid.experiment.config import Data, System
 from hybrid.formats.factors import select_factors
 from hybrid.formats.pharaoh import check_links, read_links
-from hybrid.formats.text import UTF8, require_same_length
+from hybrid.formats.text import UTF8, each_line, require_same_length
 
 log = logging.getLogger(__name__)
 
@@ -29,14 +29,14 @@ def check_data(data: Data, systems: Sequence[System], metrics: Sequence[str] = (
     systems = [system for system in systems if not system.ini]
     if not (data.train and systems):
         return
-    source_lines, target_lines = data.train.read()
+    line_count = data.train.line_count()
     for system in systems:
         for _, factors in system.recipe.reordering_models:
             if max(map(len, factors)) > 1:
                 log.warning("Moses never matches reordering on %s: use one factor a side.", factors)
     links = read_links(data.alignment) if data.alignment else None
     if links:
-        counts = len(links.offsets) - 1, len(source_lines)
+        counts = len(links.offsets) - 1, line_count
         require_same_length(str(data.alignment), counts[0], str(data.train.source), counts[1])
     # A plugin may add factors, so only the systems without one say what the text must have.
     recipes = [
@@ -53,8 +53,9 @@ def check_data(data: Data, systems: Sequence[System], metrics: Sequence[str] = (
                 f"{max(highest_source, highest_target)}; give prepared text and say `tokenized`"
             )
         return
-    source = _factored(source_lines, highest_source, data.train.source)
-    target = _factored(target_lines, highest_target, data.train.target)
+    paths, encoding = (data.train.source, data.train.target), data.train.encoding
+    source = _factored(each_line(paths[0], encoding), highest_source, paths[0])
+    target = _factored(each_line(paths[1], encoding), highest_target, paths[1])
     for factor in {0, *(factor for recipe in recipes for factor, _ in recipe.language_models)}:
         check_text(select_factors(target, [factor], ""), str(data.train.target))
     if links:
@@ -64,5 +65,5 @@ def check_data(data: Data, systems: Sequence[System], metrics: Sequence[str] = (
         _factored(references, 0, corpus.target)
 
 
-def _factored(lines: list[str], highest: int, path: Path) -> Sentences:
+def _factored(lines: Iterable[str], highest: int, path: Path) -> Sentences:
     return select_factors(Sentences.encode(lines), range(highest + 1), str(path))

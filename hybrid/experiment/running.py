@@ -10,13 +10,15 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from hybrid.core.atomic import SCRATCH_PREFIX
+from hybrid.core.budget import Memory, bytes_of, limited
 from hybrid.core.errors import InputError
 from hybrid.core.step import File, Step
 from hybrid.core.threads import thread_count
 from hybrid.evaluation.report.page import write_report
+from hybrid.experiment.cluster import cluster_runner
 from hybrid.experiment.config import Data, read_experiment
 from hybrid.experiment.decoding_steps import OUTPUT, TRACE
-from hybrid.experiment.executor import Executor
+from hybrid.experiment.executor import Executor, LocalRunner
 from hybrid.experiment.planning import PlannedSystem, plan_system
 from hybrid.experiment.preflight import check_data
 from hybrid.experiment.publish import check_destination, publish
@@ -33,14 +35,19 @@ def run(
     *,
     dry_run: bool = False,
     moses: str | PathLike[str] | None = None,
+    scheduler: str | None = None,
+    memory: Memory = None,
     threads: int | None = None,
 ) -> dict[str, Any]:
     """Train, tune, translate, score and report. Return what `results.json` holds.
 
     Steps that an earlier run finished in `output` are reused. A dry run checks the input, writes
     nothing, and returns only "steps". `moses` is the folder of an installed Moses, as a back end.
+    With the address of a Dask `scheduler`, its workers do the work. `memory` and `threads` are then
+    those of each task; by default its share of the worker's memory, and one thread.
     """
-    out, threads = Path(output), thread_count(threads)
+    out, memory = Path(output), bytes_of(memory)
+    threads = thread_count(1 if scheduler and threads is None else threads)
     data, systems, metrics = read_experiment(Path(experiment), Path(moses) if moses else None)
     for folder in out, *(out / "systems" / system.name for system in systems):
         check_destination(folder)
@@ -51,8 +58,16 @@ def run(
     executor = Executor([*files, *scorings.values()], out / "steps")
     if dry_run:
         return {"steps": executor.survey()}
-    with _exclusively(out):
-        steps = executor.run(threads)
+    with _exclusively(out), limited(memory):
+        if scheduler:
+            plugins = {name for system in systems for name in system.plugins}
+            with cluster_runner(
+                scheduler, out / "steps", executor.inputs(), plugins, threads
+            ) as runner:
+                steps = executor.run(runner, absolute=True)
+            _clear_leftovers(out)  # of workers that died
+        else:
+            steps = executor.run(LocalRunner(threads))
         for name, system in planned.items():
             publish(system.files, executor, out / "systems" / name)
         tuning = {
@@ -118,9 +133,13 @@ def _exclusively(out: Path) -> Iterator[None]:
     except Timeout:
         raise InputError(f"{out}: another run is using it; wait, or name another folder") from None
     try:
-        for place in "steps", "systems", "systems/*":
-            for leftover in out.glob(f"{place}/{SCRATCH_PREFIX}*"):
-                shutil.rmtree(leftover, ignore_errors=True)
+        _clear_leftovers(out)
         yield
     finally:
         lock.release()
+
+
+def _clear_leftovers(out: Path) -> None:
+    for place in "steps", "systems", "systems/*":
+        for leftover in out.glob(f"{place}/{SCRATCH_PREFIX}*"):
+            shutil.rmtree(leftover, ignore_errors=True)

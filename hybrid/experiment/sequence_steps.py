@@ -8,7 +8,7 @@ from hybrid.core.step import Job
 from hybrid.engine.edit.classes import write_extended_classes
 from hybrid.engine.lm.estimate import estimate
 from hybrid.engine.lm.training import write_binary
-from hybrid.engine.tables.aligned_corpus import read_aligned
+from hybrid.engine.tables.aligned_corpus import read_aligned, surface
 from hybrid.engine.tables.operation_corpus import operation_corpus
 from hybrid.experiment import layout
 from hybrid.experiment.training_steps import MODEL, read_model_text
@@ -22,16 +22,16 @@ _WHOLE_WORDS = 150  # the commonest, mostly function words, are their own ending
 def build_operation_model(
     job: Job, source: Path, target: Path, links: Path, max_sentence_length: int, order: int
 ) -> None:
-    *sides, found = read_aligned(source, target, links, max_sentence_length)
-    words = (select_factors(side, [0], "corpus") for side in sides)
-    operations = operation_corpus(next(words), next(words), found)
+    operations = operation_corpus(
+        *surface(read_aligned(source, target, links, max_sentence_length))
+    )
     write_binary(job.out / MODEL, estimate(operations, order, "the operations of the corpus"))
 
 
 def build_class_models(job: Job, text: Path, target: Path, count: int) -> None:
     """Words that only the corpus's `target` has get classes too."""
     sentences = read_model_text(text, 0)
-    counts = np.bincount(sentences.tokens)
+    counts = sentences.counts()
     common = set(np.argsort(-counts, kind="stable")[:_WHOLE_WORDS].tolist())
     rows = enumerate(zip(sentences.words, cluster(sentences, count).tolist(), strict=True))
     factors = {

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hybrid.core.atomic import atomic_folder
+from hybrid.core.budget import limited
 from hybrid.core.errors import HybridError
 from hybrid.core.fingerprint import file_fingerprint
+from hybrid.core.step import Job
 from hybrid.experiment.usage import PeakMemory
 from hybrid.formats.json_file import read_json, write_json
 
@@ -37,16 +39,24 @@ def find_finished(folder: Path) -> Finished | None:
     return None
 
 
-def finish(folder: Path, work: Callable[[Path], None]) -> Finished:
-    """Run `work` in a scratch folder, which becomes `folder` only once it is complete."""
-    with atomic_folder(folder) as scratch:
-        start = perf_counter()
-        with PeakMemory() as memory:
-            work(scratch)
-        record = {
-            "seconds": round(perf_counter() - start, 3),
-            "peak_memory_mb": round(memory.megabytes),
-            "files": {name: file_fingerprint(file) for name, file in files_in(scratch).items()},
-        }
-        write_json(scratch / _RECORD, record)
-    return Finished(folder, **record)  # type: ignore[arg-type]
+class Work(NamedTuple):
+    """A step whose inputs are ready."""
+
+    name: str
+    folder: Path
+    action: Callable[..., None]
+    arguments: dict[str, Any]
+
+    def perform(self, threads: int) -> Finished:
+        """It runs in a scratch folder, which becomes `folder` only once it is complete."""
+        with atomic_folder(self.folder) as scratch:
+            start = perf_counter()
+            with PeakMemory() as memory, limited(folder=self.folder.parent):
+                self.action(Job(scratch, threads), **self.arguments)
+            record = {
+                "seconds": round(perf_counter() - start, 3),
+                "peak_memory_mb": round(memory.megabytes),
+                "files": {name: file_fingerprint(file) for name, file in files_in(scratch).items()},
+            }
+            write_json(scratch / _RECORD, record)
+        return Finished(self.folder, **record)  # type: ignore[arg-type]

@@ -3,9 +3,9 @@
 import html
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from hybrid.core.plugin import Request
+from hybrid.core.plugin import Notes
 from hybrid.core.sentences import split_words
 from hybrid.core.translation import Phrase, Translation
 from hybrid.formats.factors import surface_of
@@ -17,23 +17,34 @@ _MOST_RULES = 100
 _ORIGINS = {"unknown": "unknown words, copied", "xml": "markup"}
 
 
-def trace(ini: MosesIni, request: Request, translations: list[Translation]) -> dict[str, Any]:
+class Traced(NamedTuple):
+    """One line's way through a system."""
+
+    tokens: str
+    prepared: str
+    notes: Notes
+    translation: Translation
+    output: str
+
+
+def trace(ini: MosesIni, done: Sequence[Traced]) -> dict[str, Any]:
     """Return the use of each table and rule, and each line's words, links and derivation."""
+    tokens, prepared, all_notes, translations, _ = map(list, zip(*done, strict=True))
     files = {line.name: f"{line.name} ({line.arguments.get('path')})" for line in ini.features()}
     origins = Counter(phrase.origin for each in translations for phrase in each.phrases)
-    sources = list(map(html.unescape, surface_of(request.tokens)))
+    sources = list(map(html.unescape, surface_of(tokens)))
     targets = [
         " ".join(notes.shown(map(html.unescape, split_words(line))))
         for line, notes in zip(
-            surface_of([one.text for one in translations]), request.notes, strict=True
+            surface_of([one.text for one in translations]), all_notes, strict=True
         )
     ]
-    given = list(map(words_outside_tags, request.prepared))
+    given = list(map(words_outside_tags, prepared))
 
     def drawing(at: int, translation: Translation) -> list[Any] | None:
-        if "<" in request.tokens[at] or not translation.links:
+        if "<" in tokens[at] or not translation.links:
             return None
-        order = request.notes[at].order or range(len(given[at]))
+        order = all_notes[at].order or range(len(given[at]))
         links = " ".join(f"{order[source]}-{target}" for source, target in translation.links)
         if not ini.is_chart:
             return [sources[at], targets[at], links]
@@ -52,7 +63,7 @@ def trace(ini: MosesIni, request: Request, translations: list[Translation]) -> d
             for text in (rule.rule, f"{rule.source} -> {rule.target}", rule.example)
         ]
         + [times, rule.frequency]
-        for rule, times in rules_used(ini, given, translations, request.notes)[:_MOST_RULES]
+        for rule, times in rules_used(ini, given, translations, all_notes)[:_MOST_RULES]
     ]
     usage = {(files | _ORIGINS)[name]: count for name, count in origins.most_common() if name}
     return {"usage": usage, "links": lines, "rules": rules}

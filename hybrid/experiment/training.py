@@ -7,9 +7,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from hybrid.core.atomic import SCRATCH_PREFIX
+from hybrid.core.budget import Memory, bytes_of, limited
 from hybrid.core.threads import thread_count
 from hybrid.experiment.config import Data, System
-from hybrid.experiment.executor import Executor
+from hybrid.experiment.executor import Executor, LocalRunner
 from hybrid.experiment.planning import plan_system
 from hybrid.experiment.preflight import check_data
 from hybrid.experiment.publish import check_destination, publish
@@ -28,6 +29,7 @@ def train(
     alignment: str | PathLike[str] | None = None,
     moses: str | PathLike[str] | None = None,
     encoding: str = UTF8,
+    memory: Memory = None,
     threads: int | None = None,
     **settings: Any,
 ) -> Path:
@@ -36,7 +38,7 @@ def train(
     `settings` are the keys of a system in an experiment file, such as `preset="moses"`.
     `moses` is the folder of an installed Moses, to do the work instead of our engine.
     """
-    folder, threads = Path(output), thread_count(threads)
+    folder, threads, memory = Path(output), thread_count(threads), bytes_of(memory)
     paths = {"train": corpus, "dev": dev, "alignment": alignment}
     values = {key: os.fspath(path) for key, path in paths.items() if path is not None}
     text = {"source": source, "target": target, "tokenized": tokenized, "encoding": encoding}
@@ -48,9 +50,9 @@ def train(
     files = plan_system(data, system).files
     # The steps' files are as large as the model's, so they go on the disk that it will be on.
     nearest = next(each for each in (folder, *folder.resolve().parents) if each.is_dir())
-    with TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=nearest) as store:
+    with TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=nearest) as store, limited(memory):
         executor = Executor(files.values(), Path(store))
-        executor.run(threads)
+        executor.run(LocalRunner(threads))
         publish(files, executor, folder)
     return folder
 

@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+from hybrid.core.archive import write_archive
 from hybrid.core.sentences import Sentences
 from hybrid.core.step import Job
+from hybrid.engine.align.priors import Learnt
 from hybrid.engine.align.settings import AlignerSettings
 from hybrid.engine.edit.companions import write_companion
 from hybrid.engine.lm.estimate import estimate
@@ -15,8 +17,9 @@ from hybrid.engine.prepare.preparer import Preparer
 from hybrid.engine.prepare.tokenizer import tokenizer_for
 from hybrid.engine.prepare.truecaser import Truecaser
 from hybrid.engine.recipe import Recipe
-from hybrid.engine.tables.aligned_corpus import align_corpus, read_aligned
-from hybrid.engine.tables.builder import TableBuilder
+from hybrid.engine.tables.aligned_corpus import align_corpus, read_aligned, surface
+from hybrid.engine.tables.builder import Wanted, write_generation_table, write_tables
+from hybrid.engine.tables.rows import Scoring
 from hybrid.engine.tables.word_pairs import word_counts
 from hybrid.experiment import layout
 from hybrid.formats.conllu import parses_of
@@ -25,8 +28,8 @@ from hybrid.formats.json_file import write_json
 from hybrid.formats.pharaoh import format_links, write_links
 from hybrid.formats.reordering_type import ReorderingType
 from hybrid.formats.span_pairs import read_span_pairs
-from hybrid.formats.text import read_lines, write_lines
-from hybrid.system.folder import TYPOGRAPHY
+from hybrid.formats.text import each_line, read_lines, write_lines
+from hybrid.system.folder import PRIORS, TYPOGRAPHY
 
 TEXT, TRUECASER, LINKS, MODEL = "text", "truecase-model", "links", "lm.probing"
 TOKENS, COMPANION = "tokens", "reordering.gz"
@@ -40,14 +43,17 @@ def prepare(
     job: Job, text: Path, language: str, tokenized: bool, encoding: str, conllu: Path | None
 ) -> None:
     """Prepare one side, line for line. A model of prepared text also gets a truecaser."""
-    lines = read_lines(text, encoding)
-    if conllu and not tokenized:
-        lines = list(map(tokenizer_for(language).adopt, parses_of(conllu, lines, str(text))))
-    elif not tokenized:
-        lines = list(map(tokenizer_for(language).tokenize, lines))
-    write_lines(job.out / TOKENS, lines)
-    truecaser = Truecaser.train(select_factors(Sentences.encode(lines), [0], str(text)))
+    tokens = job.out / TOKENS
+    if tokenized:
+        write_lines(tokens, each_line(text, encoding))
+    elif conllu:
+        parses = parses_of(conllu, read_lines(text, encoding), str(text))
+        write_lines(tokens, map(tokenizer_for(language).adopt, parses))
+    else:
+        write_lines(tokens, map(tokenizer_for(language).tokenize, each_line(text, encoding)))
+    truecaser = Truecaser.train(select_factors(Sentences.encode(each_line(tokens)), [0], str(text)))
     truecaser.save(job.out / TRUECASER)
+    lines = each_line(tokens)
     write_lines(job.out / TEXT, lines if tokenized else map(truecaser.truecase, lines))
 
 
@@ -55,7 +61,7 @@ def learn_target_typography(
     job: Job, text: Path, encoding: str, source: Path, target: Path
 ) -> None:
     """`source` and `target` hold tokens, and `text` is the target as it was typed."""
-    habits = typography_of(read_lines(source), read_lines(target), read_lines(text, encoding))
+    habits = typography_of(each_line(source), each_line(target), each_line(text, encoding))
     write_json(job.out / TYPOGRAPHY, habits.model_dump())
 
 
@@ -72,6 +78,13 @@ def align(
     write_links(job.out / LINKS, links)
 
 
+def learn_priors(
+    job: Job, source: Path, target: Path, links: Path, max_sentence_length: int
+) -> None:
+    corpus = read_aligned(source, target, links, max_sentence_length, quietly=True)
+    write_archive(job.out / PRIORS, Learnt.of(surface(corpus)))
+
+
 def build_tables(
     job: Job,
     source: Path,
@@ -83,27 +96,23 @@ def build_tables(
 ) -> None:
     recipe = Recipe(**settings)
     corpus = read_aligned(source, target, links, recipe.max_sentence_length)
-    builder = TableBuilder(
-        *corpus,
-        max_phrase_length=recipe.max_phrase_length,
-        threads=job.threads,
-        given_pairs=read_span_pairs(pairs) if pairs else None,
-    )
-    for number, factors in enumerate(recipe.translation_maps):
-        e2f, f2e = layout.lexical_tables(factors)
-        builder.write_lexical_tables(job.out / e2f, job.out / f2e, factors)
-        builder.write_phrase_table(
-            job.out / layout.phrase_table(factors),
-            factors,
-            recipe.smoothing,
-            single_words=number in backoff,
+    common: dict[str, Any] = {"max_phrase_length": recipe.max_phrase_length, "threads": job.threads}
+    common["given_pairs"] = read_span_pairs(pairs) if pairs else None
+    phrases, models = recipe.translation_maps, recipe.reordering_models
+    for factors in dict.fromkeys([*phrases, *(own for _, own in models)]):
+        kinds = (kind for kind, own in models if own == factors)
+        wanted = Wanted(
+            reordering={job.out / layout.reordering_table(kind, factors): kind for kind in kinds}
         )
-    for kind, factors in recipe.reordering_models:
-        builder.write_reordering_table(
-            job.out / layout.reordering_table(kind, factors), kind, factors
-        )
+        if factors in phrases:
+            wanted = wanted._replace(
+                lexical=[job.out / name for name in layout.lexical_tables(factors)],
+                phrases=job.out / layout.phrase_table(factors),
+                scoring=Scoring(recipe.smoothing, single_words=phrases.index(factors) in backoff),
+            )
+        write_tables(corpus, wanted, factors, **common)
     for factors in recipe.generation_maps:
-        builder.write_generation_table(job.out / layout.generation_table(factors), factors)
+        write_generation_table(job.out / layout.generation_table(factors), corpus.target, factors)
 
 
 def build_language_model(job: Job, text: Path, factor: int, order: int) -> None:
@@ -140,7 +149,7 @@ def learn_casing(job: Job, tables: list[Path], side: int) -> None:
 
 
 def read_model_text(path: Path, factor: int) -> Sentences:
-    sentences = Sentences.encode(filter(str.strip, read_lines(path)))
+    sentences = Sentences.encode(filter(str.strip, each_line(path)))
     return select_factors(sentences, [factor], "the target text")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -11,6 +12,7 @@ from hybrid.core.arrays import Array, find_sorted
 from hybrid.core.errors import ModelError
 from hybrid.core.kernels import inline, kernel
 from hybrid.core.strings import Strings, hash_bytes, hash_words
+from hybrid.core.tape import Tape, blocks_of
 from hybrid.core.threads import map_in_threads
 from hybrid.formats.columns import ROWS_PER_BLOCK, join_columns, number_column, phrase_column
 from hybrid.formats.scanning import next_word, read_number
@@ -28,6 +30,24 @@ class Ngrams(NamedTuple):
     words: Array  # int32 (n, order), indices into the vocabulary
     log_prob: Array  # float32 (n,), base 10
     backoff: Array  # float32 (n,), base 10
+
+    def blocks(self, rows: int) -> Iterator[Ngrams]:
+        return map(Ngrams, *(blocks_of(column, rows) for column in self), strict=True)
+
+
+class NgramTapes(NamedTuple):
+    """`Ngrams` in the making."""
+
+    words: Tape
+    log_prob: Tape
+    backoff: Tape
+
+    @classmethod
+    def of(cls, order: int) -> NgramTapes:
+        return cls(Tape(np.int32, order), Tape(np.float32), Tape(np.float32))
+
+    def finished(self) -> Ngrams:
+        return Ngrams(*(tape.finished() for tape in self))
 
 
 class NgramModel(NamedTuple):
@@ -53,11 +73,7 @@ def write_arpa(stream: IO[bytes], model: NgramModel, threads: int = 1) -> None:
         stream.write(b"ngram %d=%d\n" % (order, len(ngrams.words)))
     for order, ngrams in enumerate(model.orders, 1):
         stream.write(b"\n\\%d-grams:\n" % order)
-        blocks = (
-            Ngrams(*(column[start : start + ROWS_PER_BLOCK] for column in ngrams))
-            for start in range(0, len(ngrams.words), ROWS_PER_BLOCK)
-        )
-        for text in map_in_threads(render, blocks, threads):
+        for text in map_in_threads(render, ngrams.blocks(ROWS_PER_BLOCK), threads):
             stream.write(text)
     stream.write(b"\n\\end\\\n")
 
@@ -77,7 +93,7 @@ class _Entries(NamedTuple):
 def read_arpa(path: Path) -> NgramModel:
     declared: list[int] = []
     words: list[str] = []
-    parts: dict[int, list[Ngrams]] = {}
+    tapes = [NgramTapes.of(order) for order in range(1, MAX_ORDER + 1)]
     vocabulary = None
     heading = b""
     for piece in _pieces(path):
@@ -98,10 +114,18 @@ def read_arpa(path: Path) -> NgramModel:
             else:
                 vocabulary = vocabulary or _index(words)
                 ids = _look_up(path, piece, entries, *vocabulary)
-            parts.setdefault(order, []).append(Ngrams(ids, *entries.numbers.T))
+            for tape, column in zip(tapes[order - 1], (ids, *entries.numbers.T), strict=True):
+                tape.extend(column)
     if heading != b"end\\" or not declared:
         raise ModelError(f"{path}: not a whole ARPA file, from \\data\\ to \\end\\; rebuild it")
-    orders = [_whole_order(path, n, count, parts.get(n, [])) for n, count in enumerate(declared, 1)]
+    orders = [each.finished() for each in tapes][: len(declared)]
+    found = [len(ngrams.words) for ngrams in orders]
+    for order, (count, own) in enumerate(zip_longest(declared, found, fillvalue=-1), 1):
+        if count != own:
+            raise ModelError(
+                f"{path}: the header declares {count} {order}-grams but there are "
+                f"{max(own, 0)}; rebuild the model"
+            )
     return _with_unknown_first(path, words, orders)
 
 
@@ -197,17 +221,6 @@ def _look_up(path: Path, piece: _Piece, entries: _Entries, hashes: Array, ids: A
     return ids[found]
 
 
-def _whole_order(path: Path, order: int, declared: int, parts: list[Ngrams]) -> Ngrams:
-    nothing = Ngrams(np.empty((0, order), np.int32), *np.empty((2, 0), np.float32))
-    ngrams = Ngrams(*map(np.concatenate, zip(nothing, *parts, strict=True)))
-    if len(ngrams.words) != declared:
-        raise ModelError(
-            f"{path}: the header declares {declared} {order}-grams but there are "
-            f"{len(ngrams.words)}; rebuild the model"
-        )
-    return ngrams
-
-
 def _with_unknown_first(path: Path, words: list[str], orders: list[Ngrams]) -> NgramModel:
     if len(set(words)) < len(words) or BEGIN not in words or END not in words:
         raise ModelError(f"{path}: unigrams must be distinct and include <s> and </s>; rebuild it")
@@ -220,5 +233,12 @@ def _with_unknown_first(path: Path, words: list[str], orders: list[Ngrams]) -> N
     old_ids = np.argsort(ids != words.index(UNKNOWN), kind="stable")
     new_ids = np.argsort(old_ids).astype(np.int32)
     unigrams = Ngrams(ids[:, None], log_prob[old_ids], backoff[old_ids])
-    longer = [ngrams._replace(words=new_ids[ngrams.words]) for ngrams in orders[1:]]
+
+    def renumbered(ngrams: Ngrams) -> Ngrams:
+        tape = Tape(np.int32, ngrams.words.shape[1])
+        for block in blocks_of(ngrams.words):
+            tape.extend(new_ids[block])
+        return ngrams._replace(words=tape.finished())
+
+    longer = orders[1:] if words[0] == UNKNOWN else map(renumbered, orders[1:])
     return NgramModel([words[old] for old in old_ids.tolist()], [unigrams, *longer])

@@ -30,8 +30,12 @@ def phrase_column(words: Strings, tokens: Array, starts: Array, lengths: Array) 
 
 def choice_column(texts: Sequence[str], chosen: Array) -> Strings:
     """Row i holds `texts[chosen[i]]`."""
+    return picked(Strings.pack(texts), chosen)
+
+
+def picked(texts: Strings, chosen: Array) -> Strings:
     rows = np.arange(len(chosen))
-    return phrase_column(Strings.pack(texts), chosen.astype(np.int32), rows, np.ones_like(rows))
+    return phrase_column(texts, chosen.astype(np.int32), rows, np.ones_like(rows))
 
 
 def number_column(values: Array, *, exact: bool = False) -> Strings:

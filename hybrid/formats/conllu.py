@@ -135,9 +135,11 @@ def _word(fields: list[str]) -> Word:
     )
 
 
-def format_conllu(sentences: Iterable[Sentence], texts: Iterable[str]) -> Iterator[str]:
+def format_conllu(
+    sentences: Iterable[Sentence], texts: Iterable[str], before: int = 0
+) -> Iterator[str]:
     """Yield lines. A sentence is named by its number, and left out if it has no words."""
-    for number, (sentence, text) in enumerate(zip(sentences, texts, strict=True), 1):
+    for number, (sentence, text) in enumerate(zip(sentences, texts, strict=True), before + 1):
         if not sentence.words:
             continue
         yield f"# sent_id = {number}"

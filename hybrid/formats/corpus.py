@@ -1,7 +1,7 @@
 """Parallel corpora: a stem and two language suffixes, or one bilingual file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +9,14 @@ from hybrid.core.errors import InputError
 from hybrid.formats.conllu import conllu_beside
 from hybrid.formats.localisation.corpora import split_corpus
 from hybrid.formats.localisation.messages import kind_of
-from hybrid.formats.text import COMPRESSIONS, UTF8, read_lines, require_file, require_same_length
+from hybrid.formats.text import (
+    COMPRESSIONS,
+    UTF8,
+    line_blocks,
+    read_lines,
+    require_file,
+    require_same_length,
+)
 
 
 @dataclass(frozen=True)
@@ -30,13 +37,26 @@ class CorpusFiles:
 
     def read(self) -> tuple[list[str], list[str]]:
         """Return the source and target lines, which are equally many and not all blank."""
-        source = read_lines(self.source, self.encoding)
-        target = read_lines(self.target, self.encoding)
-        require_same_length(str(self.source), len(source), str(self.target), len(target))
-        for path, lines in (self.source, source), (self.target, target):
-            if not any(map(str.strip, lines)):
-                raise InputError(f"{path}: holds no text; give one sentence per line")
+        source, target = (read_lines(path, self.encoding) for path in (self.source, self.target))
+        self._count([source], [target])
         return source, target
+
+    def line_count(self) -> int:
+        """Check it as `read` does, without holding it."""
+        return self._count(
+            *(line_blocks(path, self.encoding) for path in (self.source, self.target))
+        )
+
+    def _count(self, *sides: Iterable[list[str]]) -> int:
+        source, target = (
+            [(len(lines), any(map(str.strip, lines))) for lines in side] for side in sides
+        )
+        counts = [sum(count for count, _ in side) for side in (source, target)]
+        require_same_length(str(self.source), counts[0], str(self.target), counts[1])
+        for path, side in (self.source, source), (self.target, target):
+            if not any(has_text for _, has_text in side):
+                raise InputError(f"{path}: holds no text; give one sentence per line")
+        return counts[0]
 
 
 def sides_of(stem: Path) -> dict[str, Path]:

@@ -21,6 +21,14 @@ def links_line(translation: Translation) -> str:
     return _spaced(f"{source}-{target}" for source, target in translation.links)
 
 
+def listed_features(translation: Translation, hidden: Collection[str] = ()) -> str:
+    return " ".join(
+        f"{name}= {' '.join([f'{value:g}' for value in values])}"
+        for name, values in translation.features.items()
+        if name not in hidden and name.partition("_")[0] not in hidden
+    )
+
+
 def n_best_line(
     sentence: int,
     translation: Translation,
@@ -30,15 +38,10 @@ def n_best_line(
     links: bool = False,
 ) -> str:
     """`hidden` names the features that count towards the total but are not listed."""
-    features = [
-        f"{name}= {' '.join([f'{value:g}' for value in values])}"
-        for name, values in translation.features.items()
-        if name not in hidden and name.partition("_")[0] not in hidden
-    ]
     fields = [
         str(sentence),
         _spaced(translation.words),
-        " ".join(features),
+        listed_features(translation, hidden),
         f"{translation.score:g}",
     ]
     if segmentation:

@@ -1,26 +1,34 @@
 """Word links in Pharaoh format: a line of `source-target` positions for each sentence pair."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from hybrid.core.arrays import Array, offsets_of
 from hybrid.core.errors import InputError
+from hybrid.core.growing import Growing
 from hybrid.core.sentences import Links, split_words
-from hybrid.formats.columns import join_columns, link_column
-from hybrid.formats.text import create, read_lines
+from hybrid.core.tape import blocks_of
+from hybrid.formats.columns import ROWS_PER_BLOCK, join_columns, link_column
+from hybrid.formats.text import line_blocks, write_blocks
 
 _LINE = re.compile(r"\s*+(?:\d{1,9}-\d{1,9}(?:\s++|$))*+", re.ASCII)
 
 
 def read_links(path: Path) -> Links:
-    return parse_links(read_lines(path), str(path))
+    source, target, counts = Growing(np.int32), Growing(np.int32), Growing(np.int64)
+    for lines in line_blocks(path):
+        links = parse_links(lines, str(path), len(counts.array))
+        source.extend(links.source)
+        target.extend(links.target)
+        counts.extend(np.diff(links.offsets))
+    return Links(source.array, target.array, offsets_of(counts.array))
 
 
-def parse_links(lines: Sequence[str], name: str) -> Links:
-    for number, line in enumerate(lines, 1):
+def parse_links(lines: Sequence[str], name: str, lines_before: int = 0) -> Links:
+    for number, line in enumerate(lines, lines_before + 1):
         if not _LINE.fullmatch(line):
             wrong = next(word for word in split_words(line) if not _LINE.fullmatch(word))
             raise InputError(
@@ -34,13 +42,15 @@ def parse_links(lines: Sequence[str], name: str) -> Links:
 
 def check_links(links: Links, source_lengths: Array, target_lengths: Array, name: str) -> None:
     """Refuse a link that points outside its sentence pair. The lines are equally many."""
-    line = links.sentence
-    outside = (links.source >= source_lengths[line]) | (links.target >= target_lengths[line])
+    counts = np.diff(links.offsets)
+    outside = links.source >= np.repeat(source_lengths.astype(np.int32), counts)
+    outside |= links.target >= np.repeat(target_lengths.astype(np.int32), counts)
     if outside.any():
         at = int(np.argmax(outside))
+        line = links.sentence[at]
         raise InputError(
-            f"{name}:{line[at] + 1}: link {links.source[at]}-{links.target[at]} is outside a pair "
-            f"of {source_lengths[line[at]]} source and {target_lengths[line[at]]} target tokens; "
+            f"{name}:{line + 1}: link {links.source[at]}-{links.target[at]} is outside a pair "
+            f"of {source_lengths[line]} source and {target_lengths[line]} target tokens; "
             "links count prepared tokens from 0, source first"
         )
 
@@ -49,6 +59,10 @@ def format_links(links: Links) -> memoryview:
     return join_columns([(link_column(links), "\n")])
 
 
+def link_blocks(links: Links) -> Iterator[memoryview]:
+    lines = np.arange(len(links.offsets) - 1)
+    return (format_links(links.take(each)) for each in blocks_of(lines, ROWS_PER_BLOCK))
+
+
 def write_links(path: Path, links: Links) -> None:
-    with create(path) as stream:
-        stream.write(format_links(links))
+    write_blocks(path, link_blocks(links))

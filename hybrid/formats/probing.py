@@ -82,17 +82,18 @@ def open_image(data: Array, name: str) -> ProbingImage:
     return ProbingImage(data, vocabulary, tables, data[parts[-1].end :])
 
 
-def empty_image(counts: Sequence[int], words: Sequence[str]) -> ProbingImage:
-    """Return an image with its header and words in place, and every table empty."""
-    parts = _layout(counts, _MULTIPLIER)
-    spelling = "\0".join([*words, ""]).encode()
-    data = np.zeros(parts[-1].end + len(spelling), np.uint8)
+def image_header(counts: Sequence[int]) -> bytes:
+    """Return all that precedes the vocabulary's table."""
     header = _SIGNATURE + _PARAMETERS.pack(len(counts), _MULTIPLIER, 0, True, 0)
     header += struct.pack(f"={len(counts)}Q", *counts)
-    data[: len(header)] = np.frombuffer(header, np.uint8)
-    _VOCABULARY_HEADER.pack_into(data.data, parts[0].start - _VOCABULARY_HEADER.size, 0, len(words))
-    data[parts[-1].end :] = np.frombuffer(spelling, np.uint8)
-    return open_image(data, "new model")
+    size = _layout(counts, _MULTIPLIER)[0].start - _VOCABULARY_HEADER.size
+    return header.ljust(size, b"\0") + _VOCABULARY_HEADER.pack(0, counts[0])
+
+
+def table_shapes(counts: Sequence[int]) -> list[tuple[int, np.dtype]]:
+    """Return the size and the entry of the vocabulary's table, and then of each order's."""
+    parts = _layout(counts, _MULTIPLIER)
+    return [((part.end - part.start) // part.entry.itemsize, part.entry) for part in parts]
 
 
 class _Part(NamedTuple):

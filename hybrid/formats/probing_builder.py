@@ -1,15 +1,42 @@
 """Writing a language model as KenLM's probing binary."""
 
+from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.core.arrays import Array, find_sorted
+from hybrid.core.arrays import Array, find_sorted, int64
+from hybrid.core.budget import room_for
 from hybrid.core.kernels import kernel
-from hybrid.core.memory import load_uint64
 from hybrid.core.strings import hash_words
+from hybrid.core.tape import Tape, blocks_of
 from hybrid.formats.arpa import NgramModel, Ngrams
-from hybrid.formats.probing import ProbingImage, empty_image, prepend_word, probe
+from hybrid.formats.probing import (
+    ProbingImage,
+    image_header,
+    open_image,
+    prepend_word,
+    table_shapes,
+)
+
+_MISSING, _ELSEWHERE = -1, -2  # in place of a slot
+_MARGIN = 2048  # buckets. At this load, a run of full ones is never a quarter as long
+_ROWS_AT_ONCE = 1 << 17
+
+
+class _Gap(Exception):
+    """Some n-gram's prefix or suffix is missing, as in a pruned model."""
+
+
+class _Window(NamedTuple):
+    """The part of a hash table that is in memory. It takes the keys whose own bucket is among its
+    first `homes`. Between margins, its entries lie just where they would in the whole table."""
+
+    buckets: int  # of the whole table
+    start: int
+    homes: int
+    margin: int
 
 
 def build_probing(model: NgramModel) -> ProbingImage:
@@ -17,83 +44,93 @@ def build_probing(model: NgramModel) -> ProbingImage:
     if len(model.orders) == 1:  # the format has no unigram models
         no_bigrams = Ngrams(np.empty((0, 2), np.int32), *np.empty((2, 0), np.float32))
         model = NgramModel(model.words, [model.orders[0], no_bigrams])
-    image = _try_building(model) or _try_building(_with_gaps_filled(model))
-    assert image is not None
-    return image
+    try:
+        return _image(model)
+    except _Gap:
+        return _image(_with_gaps_filled(model))
 
 
-def _try_building(model: NgramModel) -> ProbingImage | None:
-    """Return None if some n-gram's prefix or suffix is missing, as in a pruned model."""
-    image = empty_image([len(ngrams.words) for ngrams in model.orders], model.words)
-    word_slots = insert_keys(image.vocabulary, hash_words(model.words[1:]))
-    image.vocabulary["id"][word_slots] = np.arange(1, len(model.words))
-    shorter = None
-    for ngrams, table in zip(model.orders, image.tables, strict=True):
-        if shorter is None:
-            slots = ngrams.words[:, 0]
-        else:
-            suffix_keys = _keys(ngrams.words[:, 1:])
-            suffixes = _find(shorter, suffix_keys)
-            prefixes = _find(shorter, _keys(ngrams.words[:, :-1]))
-            if (suffixes < 0).any() or (prefixes < 0).any():
-                return None
-            _flag_extensions(shorter["log_prob"], shorter["backoff"], suffixes, prefixes)
-            slots = insert_keys(
-                table, prepend_word(suffix_keys, ngrams.words[:, 0].astype(np.uint64))
-            )
-        table["log_prob"][slots] = ngrams.log_prob if shorter is None else -np.abs(ngrams.log_prob)
-        if table is not image.tables[-1]:
-            table["backoff"][slots] = np.where(ngrams.backoff == 0, -0.0, ngrams.backoff)
-        shorter = table
-    return image
+def _image(model: NgramModel) -> ProbingImage:
+    tape, counts = Tape(np.uint8), [len(ngrams.words) for ngrams in model.orders]
+    words_shape, *shapes = table_shapes(counts)
+    vocabulary = np.zeros(*words_shape)
+    slots = insert_keys(vocabulary, hash_words(model.words[1:]))
+    vocabulary["id"][slots] = np.arange(1, len(model.words))
+    tape.extend(np.frombuffer(image_header(counts), np.uint8))
+    tape.extend(vocabulary.view(np.uint8))
+    for order, (buckets, entry) in enumerate(shapes, 1):
+        for window in _windows(buckets, room_for(2 * entry.itemsize) if order > 1 else buckets):
+            table = np.zeros(window.homes + window.margin, entry)
+            _fill(table, window, *model.orders[order - 1 : order + 1])
+            tape.extend(table[window.margin : window.homes].view(np.uint8))
+    tape.extend(np.frombuffer("\0".join([*model.words, ""]).encode(), np.uint8))
+    return open_image(tape.finished(), "new model")
 
 
-def _flag_extensions(log_prob: Array, backoff: Array, suffixes: Array, prefixes: Array) -> None:
-    log_prob[suffixes] = np.abs(log_prob[suffixes])
-    backoff[prefixes] += np.float32(0)  # turns -0.0 into +0.0 and changes nothing else
+def _windows(buckets: int, room: int) -> Iterator[_Window]:
+    room = max(room, _MARGIN)
+    if buckets <= room + 2 * _MARGIN:
+        yield _Window(buckets, 0, buckets, 0)
+        return
+    for start in range(0, buckets, room):
+        yield _Window(buckets, start - _MARGIN, min(room, buckets - start) + _MARGIN, _MARGIN)
 
 
-def _keys(words: Array) -> Array:
-    keys = np.empty(len(words), np.uint64)
-    _hash_ngrams(words, keys)
-    return keys
+def _fill(table: Array, window: _Window, ngrams: Ngrams, longer: Ngrams | None = None) -> None:
+    for words, log_prob, backoff in ngrams.blocks(_ROWS_AT_ONCE):
+        slots, own = _slots(table, window, words, True)
+        table["log_prob"][slots] = (log_prob if words.shape[1] == 1 else -np.abs(log_prob))[own]
+        if longer:
+            table["backoff"][slots] = np.where(backoff == 0, np.float32(-0.0), backoff)[own]
+    for words in blocks_of(longer.words, _ROWS_AT_ONCE) if longer else ():
+        suffixes, prefixes = (
+            _slots(table, window, each, False)[0] for each in (words[:, 1:], words[:, :-1])
+        )
+        table["log_prob"][suffixes] = np.abs(table["log_prob"][suffixes])
+        table["backoff"][prefixes] += np.float32(0)  # turns -0.0 into +0.0, and nothing else
+
+
+def _slots(
+    table: Array, window: _Window, words: Array, claims: bool
+) -> tuple[Array, Array | slice]:
+    """Return the slots of the n-grams that belong in the window, and which those are."""
+    if words.shape[1] == 1:
+        return words[:, 0], slice(None)
+    slots = np.empty(len(words), np.int64)
+    _probe_all(table["key"], window, _keys(words), claims, slots)
+    if (slots == _MISSING).any():
+        raise _Gap
+    own = np.flatnonzero(slots != _ELSEWHERE) if window.margin else slice(None)
+    return slots[own], own
 
 
 def insert_keys(table: Array, keys: Array) -> Array:
     slots = np.empty(len(keys), np.int64)
-    _claim_slots(table.ctypes.data, table.itemsize, table["key"], keys, slots)
+    _probe_all(table["key"], _Window(len(table), 0, len(table), 0), keys, True, slots)
     return slots
 
 
-def _find(table: Array, keys: Array) -> Array:
-    if "key" not in (table.dtype.names or ()):
-        return keys.astype(np.int64)  # unigrams are indexed by their key
-    slots = np.empty(len(keys), np.int64)
-    _find_slots(table.ctypes.data, table.itemsize, len(table), keys, slots)
-    return slots
+def _keys(words: Array) -> Array:
+    keys = words[:, -1].astype(np.uint64)
+    for column in words.T[-2::-1] if words.shape[1] > 1 else ():
+        keys = prepend_word(keys, column.astype(np.uint64))
+    return keys
 
 
 @kernel
-def _hash_ngrams(words: Array, keys: Array) -> None:
-    for row in range(len(words)):
-        key = np.uint64(words[row, -1])
-        for position in range(words.shape[1] - 2, -1, -1):
-            key = prepend_word(key, np.uint64(words[row, position]))
-        keys[row] = key
-
-
-@kernel
-def _claim_slots(table: int, entry_size: int, stored: Array, keys: Array, slots: Array) -> None:
+def _probe_all(stored: Array, window: _Window, keys: Array, claims: bool, slots: Array) -> None:
     for index in range(len(keys)):
-        slots[index] = (probe(table, len(stored), entry_size, keys[index]) - table) // entry_size
-        stored[slots[index]] = keys[index]
-
-
-@kernel
-def _find_slots(table: int, entry_size: int, buckets: int, keys: Array, slots: Array) -> None:
-    for index in range(len(keys)):
-        at = probe(table, buckets, entry_size, keys[index])
-        slots[index] = (at - table) // entry_size if load_uint64(at) == keys[index] else -1
+        at = int64(keys[index] % np.uint64(window.buckets)) - window.start
+        at += window.buckets * (int64(at < 0) - int64(at >= window.buckets))
+        slots[index] = _ELSEWHERE
+        if at < window.homes:
+            for _ in range(len(stored)):
+                if stored[at] == 0 or stored[at] == keys[index]:
+                    break
+                at = at + 1 if at + 1 < len(stored) else 0
+            if claims:
+                stored[at] = keys[index]
+            slots[index] = at if stored[at] == keys[index] else _MISSING
 
 
 def _with_gaps_filled(model: NgramModel) -> NgramModel:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
+from itertools import batched, chain
 from pathlib import Path
 from typing import IO, cast
 
@@ -16,7 +16,7 @@ from hybrid.core.errors import HybridError, InputError
 
 UTF8 = "utf-8"
 COMPRESSIONS = ("", ".gz", ".xz", ".bz2", ".zst")
-_BLOCK_BYTES = 1 << 20
+_BLOCK_BYTES, _BLOCK_LINES = 1 << 20, 1 << 12
 # To Moses a no-break space is a letter. It is a space only in a file with no other, or beside |||.
 _NO_BREAK = "\N{NO-BREAK SPACE}".encode()
 _ANY_NO_BREAK = re.compile(_NO_BREAK)
@@ -90,9 +90,17 @@ def _lines_before(error: UnicodeError, encoding: str) -> int:
     return error.object[: error.start].decode(encoding, "ignore").count("\n")
 
 
-def read_lines(path: Path, encoding: str = UTF8) -> list[str]:
+def line_blocks(path: Path, encoding: str = UTF8) -> Iterator[list[str]]:
     with open_bytes(path) as stream:
-        return list(chain.from_iterable(stream_lines(stream, str(path), encoding)))
+        yield from stream_lines(stream, str(path), encoding)
+
+
+def each_line(path: Path, encoding: str = UTF8) -> Iterator[str]:
+    return chain.from_iterable(line_blocks(path, encoding))
+
+
+def read_lines(path: Path, encoding: str = UTF8) -> list[str]:
+    return list(each_line(path, encoding))
 
 
 def read_records(path: Path, encoding: str = UTF8) -> list[str]:
@@ -108,8 +116,19 @@ def encode_lines(lines: Iterable[str]) -> bytes:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
+    write_blocks(path, map(encode_lines, batched(lines, _BLOCK_LINES, strict=False)))
+
+
+def write_blocks(path: Path, blocks: Iterable[bytes | memoryview]) -> None:
+    """The compressor gets pieces of one size, so that the file is the same for any blocks."""
     with create(path) as stream:
-        stream.write(encode_lines(lines))
+        waiting = bytearray()
+        for block in blocks:
+            waiting += block
+            while len(waiting) >= _BLOCK_BYTES:
+                stream.write(waiting[:_BLOCK_BYTES])
+                del waiting[:_BLOCK_BYTES]
+        stream.write(waiting)
 
 
 def byte_blocks(path: Path, size: int = 4 << 20) -> Generator[bytes]:

@@ -8,11 +8,14 @@ import numpy as np
 from hybrid.core.arrays import Array
 from hybrid.core.errors import InputError
 from hybrid.core.sentences import Sentences, split_words
-from hybrid.formats.columns import choice_column, join_columns
+from hybrid.core.strings import Strings
+from hybrid.core.tape import blocks_of
+from hybrid.formats.columns import choice_column, join_columns, picked
 from hybrid.formats.extract_files import parse_amounts
-from hybrid.formats.text import create, read_lines
+from hybrid.formats.text import read_lines, write_blocks
 
 DECIMALS = 7
+_ROWS_AT_ONCE = 1 << 18
 
 
 class WordPairs(NamedTuple):
@@ -37,11 +40,14 @@ def read_lexical_table(path: Path) -> tuple[WordPairs, Array]:
 
 
 def write_word_table(path: Path, pairs: WordPairs, *probabilities: Array) -> None:
-    fields = [(pairs.first_words, pairs.first), (pairs.second_words, pairs.second)]
-    for column in probabilities:
-        values, index = np.unique(column, return_inverse=True)
-        fields.append(([f"{value:.{DECIMALS}f}" for value in values.tolist()], index))
-    columns = [choice_column(words, index) for words, index in fields]
+    spellings = Strings.pack(pairs.first_words), Strings.pack(pairs.second_words)
     separators = [" ", " ", *["  "] * (len(probabilities) - 1), "\n"]  # spaced as Moses does
-    with create(path) as stream:
-        stream.write(join_columns(list(zip(columns, separators, strict=True))))
+
+    def render(rows: Array) -> memoryview:
+        columns = list(map(picked, spellings, (pairs.first[rows], pairs.second[rows]), strict=True))
+        for column in probabilities:
+            values, index = np.unique(column[rows], return_inverse=True)
+            columns.append(choice_column([f"{x:.{DECIMALS}f}" for x in values.tolist()], index))
+        return join_columns(list(zip(columns, separators, strict=True)))
+
+    write_blocks(path, map(render, blocks_of(np.arange(len(pairs.first)), _ROWS_AT_ONCE)))

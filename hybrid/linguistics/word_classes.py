@@ -3,16 +3,19 @@
 Each word in turn moves to the class that makes the text likeliest under a bigram model of classes.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from hybrid.core.arrays import Array
+from hybrid.core.arrays import Array, count_keys
 from hybrid.core.kernels import inline, kernel
 from hybrid.core.sentences import Sentences
+from hybrid.core.tape import blocks_of
 
 _PASSES = 12
+_LINES_AT_ONCE = 50_000
 _TABULATED = 1 << 16
 
 
@@ -39,20 +42,19 @@ class _State(NamedTuple):
 def cluster(text: Sentences, count: int) -> Array:
     """Return the class of each word of the vocabulary. The result is repeatable."""
     size = len(text.words) + 1  # the last is the edge of a sentence, which has a class to itself
-    stream = np.insert(text.tokens.astype(np.int64), text.offsets, size - 1)
-    first, second = stream[:-1], stream[1:]
-    apart, totals = first != second, np.bincount(first, minlength=size)
-    ones = np.ones(2 * apart.sum(), np.int64)
+    keys, counts = count_keys(_bigrams(text, size))
+    first, second = np.divmod(keys, size)
+    apart, totals = first != second, np.bincount(first, counts, size).astype(np.int64)
     rows, columns = np.r_[first[apart], second[apart] + size], np.r_[second[apart], first[apart]]
-    matrix = csr_array((ones, (rows, columns)), shape=(2 * size, size))
-    repeats = np.bincount(first[~apart], minlength=size)
+    matrix = csr_array((np.tile(counts[apart], 2), (rows, columns)), shape=(2 * size, size))
+    repeats = np.bincount(first[~apart], counts[~apart], size).astype(np.int64)
     lists = (each.astype(np.int64) for each in (matrix.indptr, matrix.indices, matrix.data))
     neighbours = _Neighbours(*lists, repeats, totals)  # type: ignore[call-arg]
     order = np.argsort(-totals[:-1], kind="stable")
     classes = np.full(size, count)
     classes[order] = np.arange(size - 1) % count
     width = count + 1
-    pairs = np.bincount(classes[first] * width + classes[second], minlength=width**2)
+    pairs = np.bincount(classes[first] * width + classes[second], counts, width**2).astype(np.int64)
     pairs = np.stack([pairs.reshape(width, width), pairs.reshape(width, width).T])
     numbers = np.arange(_TABULATED)
     entropies = numbers * np.log(numbers.clip(1))
@@ -62,6 +64,12 @@ def cluster(text: Sentences, count: int) -> Array:
         if not _exchange(neighbours, state, order):
             break
     return classes[:-1]
+
+
+def _bigrams(text: Sentences, size: int) -> Iterator[Array]:
+    for block in map(text.take, blocks_of(np.arange(len(text.lengths)), _LINES_AT_ONCE)):
+        stream = np.insert(block.tokens.astype(np.int64), block.offsets, size - 1)
+        yield stream[:-1] * size + stream[1:]
 
 
 @kernel

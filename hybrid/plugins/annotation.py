@@ -1,20 +1,30 @@
 """Analysing the engine's own tokens, for any plugin: as steps in training, and for new input."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from hybrid.core.budget import room_for
 from hybrid.core.errors import InputError
 from hybrid.core.plugin import Plan, Request
+from hybrid.core.shards import cut, shard_count, text_of_shards
+from hybrid.core.shelf import Kept, new_shelf
 from hybrid.core.step import File, Job, Step
 from hybrid.formats.conllu import Sentence, format_conllu, parses_of, read_conllu
 from hybrid.formats.markup import words_outside_tags
-from hybrid.formats.text import read_lines, write_lines
+from hybrid.formats.text import each_line, encode_lines, read_lines, write_blocks, write_lines
 from hybrid.linguistics.analysis.analyser import Analyser, Depth, Kind
 from hybrid.linguistics.analysis.projection import project
 
 ANALYSES = "text.conllu"
+_NAME = "the training text"
+_BYTES_PER_WORD = 1500
+_FEWEST_WORDS = 1000  # in a shard that is cut for a cluster's sake
 
 
 def typed_words(tokens: str) -> list[str]:
@@ -54,9 +64,24 @@ def analysis_step(tokens: File, language: str, origin: Analyser | Path, depth: D
 def annotate(
     job: Job, tokens: Path, depth: Depth, analyser: Sequence[Any] = (), conllu: Path | None = None
 ) -> None:
-    lines, origin = read_lines(tokens), conllu or Analyser(*analyser)
-    sentences = analyse_tokens(lines, origin, depth, job.threads, "the training text")
-    write_lines(job.out / ANALYSES, format_conllu(sentences, [""] * len(lines)))
+    if conllu:
+        sentences = analyse_tokens(lines := read_lines(tokens), conllu, depth, job.threads, _NAME)
+        return write_lines(job.out / ANALYSES, format_conllu(sentences, [""] * len(lines)))
+    sizes = np.fromiter((len(line.split()) for line in each_line(tokens)), np.int64)
+    runs = cut(sizes, shard_count(int(sizes.sum()), room_for(_BYTES_PER_WORD), _FEWEST_WORDS))
+    with new_shelf(len(runs) > 1) as shelf:
+        text = each_line(tokens)
+        shards = shelf.put_each((run.start, [*islice(text, run.stop - run.start)]) for run in runs)
+        analyse = partial(_annotate_shard, Analyser(*analyser), depth, job.threads)
+        write_blocks(job.out / ANALYSES, text_of_shards(analyse, shards, shelf))
+
+
+def _annotate_shard(
+    analyser: Analyser, depth: Depth, threads: int, shard: Kept[tuple[int, list[str]]]
+) -> Iterator[bytes]:
+    before, lines = shard.get()
+    sentences = analyser.analyse(list(map(typed_words, lines)), depth, threads, _NAME, before)
+    yield encode_lines(format_conllu(sentences, [""] * len(lines), before))
 
 
 def read_analyses(analyses: Path, lines: Sequence[str]) -> list[Sentence]:

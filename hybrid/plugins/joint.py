@@ -16,8 +16,7 @@ from hybrid.core.sentences import Sentences
 from hybrid.core.step import Job, Step
 from hybrid.core.validation import Settings
 from hybrid.engine.joint.models import FORMAT_VERSION, JointModels, train_joint_models
-from hybrid.engine.tables.aligned_corpus import read_aligned
-from hybrid.formats.factors import select_factors
+from hybrid.engine.tables.aligned_corpus import read_aligned, surface
 from hybrid.formats.text import require_file
 from hybrid.plugins.annotation import require_corpus
 lazy from hybrid.linguistics.word_classes import cluster
@@ -72,15 +71,13 @@ class _Scorer:
 def train_joint(
     job: Job, source: Path, target: Path, links: Path, max_length: int, epochs: int
 ) -> None:
-    *factored, found = read_aligned(source, target, links, max_length)
-    sides = [select_factors(side, [0], "corpus") for side in factored]
-    classes = list(map(_classes, sides))
-    models = train_joint_models((sides[0], sides[1], found), classes, epochs, job.threads)
+    corpus = surface(read_aligned(source, target, links, max_length))
+    models = train_joint_models(corpus, list(map(_classes, corpus[:2])), epochs, job.threads)
     write_archive(job.out / MODELS, models.as_type(np.float16))
 
 
 def _classes(text: Sentences) -> dict[str, int]:
     lower = text.map_words(str.lower)
-    counts = np.bincount(lower.tokens, minlength=len(lower.words)).tolist()
+    counts = lower.counts().tolist()
     rows = zip(lower.words, cluster(lower, _CLASSES).tolist(), counts, strict=True)
     return {word: own for word, own, count in rows if count > 1}

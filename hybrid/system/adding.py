@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from hybrid.core.atomic import SCRATCH_PREFIX, check_writable
+from hybrid.core.budget import Memory, limited
 from hybrid.core.fingerprint import file_fingerprint, fingerprint
 from hybrid.core.threads import thread_count
 from hybrid.core.validation import validated
@@ -55,6 +56,7 @@ def add_table(
     tokenized: bool = False,
     moses: Name | None = None,
     encoding: str = UTF8,
+    memory: Memory = None,
     threads: int | None = None,
     **settings: Any,
 ) -> Added:
@@ -80,7 +82,10 @@ def add_table(
     own = [folder.ini.path, file, *map(folder.ini.file_of, file_names(folder.ini))]
     texts = [path for files in corpora for path in (files.source, files.target)]
     check_writable(Path(output), inputs=own + texts)
-    with TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=Path(output).parent) as scratch:
+    with (
+        limited(memory),
+        TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=Path(output).parent) as scratch,
+    ):
         base = folder.pointed_to(moved(folder.ini, Path(output)))
         extended = extend(base, file, how, Path(scratch), threads)
         inis = {"after": extended.ini} | ({"before": extended.control} if test else {})

@@ -12,6 +12,7 @@ from hybrid.engine.decode.source import Input, read_line
 from hybrid.formats.rescoring import Weights, corrected
 from hybrid.system.fired import rules_used, without_glue
 from hybrid.system.translator import Translator, load
+lazy from hybrid.plugins.transfer.system import TransferSystem
 
 
 @dataclass(frozen=True)
@@ -78,11 +79,16 @@ def explain(
     **options: Any,
 ) -> Explanation:
     """Translate a sentence, and say where each phrase came from. `options` are those of `load`."""
+    return explanation(load(model, **options), sentence, runners_up, tokenized)
+
+
+def explanation(
+    translator: Translator | TransferSystem, sentence: str, runners_up: int, tokenized: bool
+) -> Explanation:
     if runners_up < 0 or "\n" in sentence:
         raise InputError("give a sentence on one line, and 0 or more runners-up")
-    translator = load(model, **options)
     if not isinstance(translator, Translator):
-        raise InputError(f"{model}: is a transfer system; use `hybrid transfer show`")
+        raise InputError("the model is a transfer system; use `hybrid transfer show`")
     ini = translator.folder.ini
     if not isinstance(translator.decoder, Decoder):
         raise InputError(f"{ini.path}: only Moses can run it, and explain needs its text tables")

@@ -15,13 +15,14 @@ from hybrid.engine.prepare.detokenizer import Detokenizer
 from hybrid.engine.prepare.preparer import Preparer
 from hybrid.engine.prepare.truecaser import Truecaser
 from hybrid.engine.prepare.typography import Typography
-from hybrid.engine.tables.word_pairs import word_counts
+from hybrid.engine.tables.word_pairs import read_word_pairs, word_counts
 from hybrid.formats.json_file import read_json, read_versioned
 from hybrid.formats.languages import LANGUAGE_CODE
 from hybrid.formats.moses_ini import MosesIni, find_ini
+lazy from hybrid.engine.align.priors import Knowledge, Learnt
 
 FORMAT_VERSION = 1
-DESCRIPTION, TYPOGRAPHY = "model.json", "typography.json"
+DESCRIPTION, TYPOGRAPHY, PRIORS = "model.json", "typography.json", "alignment-priors.npz"
 SOURCE, TARGET = range(2)
 _POINTER = "# hybrid model folder: "  # in an ini that was written to another folder
 
@@ -92,6 +93,14 @@ class ModelFolder:
         if file := self.truecaser_file(side):
             return Preparer.load(self.language(side), file)
         return Preparer(self.language(side), Truecaser(word_counts(text_tables(self.ini), side)))
+
+    def alignment_priors(self) -> Knowledge:
+        """A build that has none has the word pairs of its tables."""
+        if (self.home / PRIORS).exists():
+            return Learnt.read(self.home / PRIORS).knowledge()
+        if not (tables := text_tables(self.ini)):
+            raise InputError(f"{self.ini.path}: has no {PRIORS} and no text table; omit --model")
+        return Knowledge(list(map(read_word_pairs, tables)))
 
     def detokenizer(self) -> Detokenizer:
         file = self.home / TYPOGRAPHY

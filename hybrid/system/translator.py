@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from hybrid.core.budget import Memory, limited
 from hybrid.core.cache import transient_folder
 from hybrid.core.errors import InputError
 from hybrid.core.plugin import Plugin, Request, xml_mode
@@ -126,11 +127,15 @@ class Translator:
             lists = iter(decoder.lists(pieces, size, phrases))
         return [each.joined(list(islice(lists, len(each.pieces))), size) for each in passages]
 
+    def revised(self, search: Search, translations: list[Translation]) -> list[Translation]:
+        for plugin in self._plugins:
+            own = plugin.revise(search.request, translations)
+            translations = one_each(plugin, own, search.request)
+        return translations
+
     def finish(self, search: Search, translations: list[Translation]) -> list[str]:
         """Turn the decoder's translation of each line into ordinary text."""
-        request = search.request
-        for plugin in self._plugins:
-            translations = one_each(plugin, plugin.revise(request, translations), request)
+        request, translations = search.request, self.revised(search, translations)
         output = [
             passage.finished(translation, lambda: self._detokenizer)
             for passage, translation in zip(search.passages, translations, strict=True)
@@ -194,6 +199,7 @@ def load(
     timeout: float | None = None,
     glossary: Name | None = None,
     moses: Name | None = None,
+    memory: Memory = None,
     threads: int | None = None,
 ) -> Translator | TransferSystem:
     """Load a model folder, or a bare moses.ini with its `source` and `target` languages.
@@ -201,6 +207,7 @@ def load(
     `second_system` is a shell command, a function from a list of lines to their translations, or
     a list of these. It runs on each input, for at most `timeout` seconds, to make a second phrase
     table. The terms of a `glossary` file are forced. `moses` is an installation to decode with.
+    Text tables are compiled within `memory`.
     """
     if Path(model, CHOSEN).is_file() and not Path(model, INI).exists():
         if second_system or moses:
@@ -212,7 +219,8 @@ def load(
     plugins = second_systems(second_system, timeout)
     if glossary:
         plugins.append(create_plugin("glossary", {"terms": str(Path(glossary).absolute())}, "load"))
-    return Translator(folder, threads, moses, plugins)
+    with limited(memory):
+        return Translator(folder, threads, moses, plugins)
 
 
 def translate(

@@ -29,6 +29,7 @@ from hybrid.linguistics.tree_alignment.trained import TrainedAligner
 from hybrid.linguistics.trees.shape import Shape
 from hybrid.linguistics.trees.treebank import Name, read_treebank
 lazy from hybrid.engine.align.aligner import align_sentences
+lazy from hybrid.engine.align.priors import Knowledge
 lazy from hybrid.engine.recipe import Recipe
 
 _SMALL_CORPUS = 1000  # pairs; fewer align well only from priors
@@ -64,7 +65,7 @@ def with_linked_words(
         Sentences.encode(" ".join(word.token for word in tree.words) for tree in trees)
         for trees in ([pair.source for pair in pairs], [pair.target for pair in pairs])
     )
-    known: list | None = [] if len(pairs) < _SMALL_CORPUS else None
+    known = Knowledge([]) if len(pairs) < _SMALL_CORPUS else None
     links = align_sentences(
         source, target, Recipe.resolve({"preset": "moses"}, "trees").aligner, threads, known
     )

@@ -7,6 +7,7 @@ from typing import Any
 
 from hybrid.core import progress
 from hybrid.core.atomic import check_writable, keep_copy
+from hybrid.core.budget import Memory, limited
 from hybrid.core.validation import validated
 from hybrid.engine.backends import open_decoder
 from hybrid.engine.decode.source import Input
@@ -39,6 +40,7 @@ def tune(
     output: Name | None = None,
     moses: Name | None = None,
     encoding: str = UTF8,
+    memory: Memory = None,
     threads: int | None = None,
     **settings: Any,
 ) -> Tuned:
@@ -53,7 +55,8 @@ def tune(
     destination = Path(output or folder.ini.path)
     check_writable(destination, inputs=[corpus.source, corpus.target])
     ini = folder.pointed_to(moved(folder.ini, destination))
-    tuned = tune_folder(folder, corpus, tokenized, checked, threads, moses)
+    with limited(memory):
+        tuned = tune_folder(folder, corpus, tokenized, checked, threads, moses)
     save_ini(tuned.applied_to(ini))
     return tuned
 

@@ -40,10 +40,13 @@ def test_a_truncated_copy_is_rebuilt(tmp_path):
     assert load(tmp_path / "a", b"x" * 1000) == b"x" * 1000
 
 
-def test_old_copies_are_evicted(tmp_path, monkeypatch):
+def test_old_copies_are_evicted_unless_in_use(tmp_path, monkeypatch):
     monkeypatch.setattr("hybrid.core.home.SIZE_LIMIT", 25_000)
-    for letter in b"abcde":
+    for letter in b"abcd":
         load(tmp_path / "a", bytes([letter]) * 10_000)
+    assert len(list(tmp_path.glob("home/compiled/*/bytes.npy"))) == 4
+    monkeypatch.setattr("hybrid.core.home.IN_USE", 0)
+    load(tmp_path / "a", b"e" * 10_000)
     assert len(list(tmp_path.glob("home/compiled/*/bytes.npy"))) == 2
 
 
@@ -55,6 +58,18 @@ def test_a_copy_with_one_wrong_bit_is_rebuilt(tmp_path):
         file.write_bytes(content)
         assert load(tmp_path / "a", b"x" * 1000) == b"x" * 1000
     assert len(calls) == 3
+
+
+def test_a_large_file_is_hashed_again_only_when_it_changes(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "_LARGE", 0)
+    monkeypatch.setattr(cache, "_SETTLED", 0)
+    load(tmp_path / "a", b"one")
+    cache.compiled(compile_bytes, tmp_path / "a")
+    with monkeypatch.context() as patched:
+        patched.setattr(cache, "file_fingerprint", None)
+        assert cache.compiled(compile_bytes, tmp_path / "a")["bytes"].tobytes() == b"one"
+    time.sleep(0.02)
+    assert load(tmp_path / "a", b"two") == b"two"
 
 
 def test_processes_may_fill_the_cache_at_once(tmp_path):

@@ -1,10 +1,9 @@
 """The report, in a real browser."""
 
-import shutil
 from collections import Counter
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import hybrid
 from hybrid.evaluation.report import analysis
@@ -15,14 +14,6 @@ from tests.toy import write_experiment
 from tests.toy_trees import write_parsed_corpus
 
 HOSTILE = "</script><script>document.title='run'</script><img src=x onerror=alert(1)> <!--"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("needs chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

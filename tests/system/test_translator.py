@@ -62,3 +62,16 @@ def test_tuning_mends_bad_weights_and_keeps_the_old_ini(copy, corpus, cli, optim
     assert (copy / "moses.ini.old1").read_text() == spoilt
     scores = hybrid.tune(copy, corpus / "dev", tuning_iterations=1).dev_bleu
     assert scores[0] == max(again.dev_bleu)
+
+
+def test_effort_scales_the_default_search(model, corpus, refusal):
+    lines = hybrid.prepare(model, read_lines(corpus / "test.en"))
+    lists = [
+        hybrid.Decoder.load(model / "moses.ini", effort=effort).n_best(lines, 500)
+        for effort in (0.01, 1)
+    ]
+    narrow, usual = (sum(map(len, each)) for each in lists)
+    assert len(lines) <= narrow < usual
+    decode = "decode", "-f", model / "moses.ini", "-effort"
+    assert "above 0" in refusal(*decode, 0)
+    assert "remove either" in refusal(*decode, 0.5, "-stack", 10)

@@ -7,9 +7,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from hybrid.core.atomic import SCRATCH_PREFIX
+from hybrid.core.budget import spill_folder
 from hybrid.core.errors import ToolError
 from hybrid.core.sentences import Links, Sentences
-from hybrid.engine.align.priors import KnownPairs, priors_for
+from hybrid.engine.align.priors import Knowledge, priors_for
 from hybrid.engine.align.settings import AlignerSettings
 from hybrid.formats.eflomal import write_eflomal_text, write_priors
 from hybrid.formats.pharaoh import read_links
@@ -23,20 +25,26 @@ def run_eflomal(
     target: Sentences,
     settings: AlignerSettings,
     threads: int,
-    known: KnownPairs | None,
+    known: Knowledge | None,
+    corpus_size: int,
 ) -> tuple[Links, Links]:
-    """Return the links where each target word picks a source word, and the reverse ones."""
-    usual_iterations = min(_MAX_ITERATIONS, 5000 / math.sqrt(len(source.lengths)))
+    """Return the links where each target word picks a source word, and the reverse ones.
+
+    The more pairs the corpus has that this text is from, the fewer iterations it needs.
+    """
+
+    def stem(word: str) -> str:
+        return word.lower()[: settings.stem_length or None]
+
+    usual_iterations = min(_MAX_ITERATIONS, 5000 / math.sqrt(corpus_size))
     iterations = max(2, round(settings.effort * usual_iterations))
-    with TemporaryDirectory(prefix="hybrid-align-") as folder:
-        stems = [
-            text.map_words(lambda word: word.lower()[: settings.stem_length or None])
-            for text in (source, target)
-        ]
+    with TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=spill_folder()) as folder:
+        stems = [text.compacted().map_words(stem) for text in (source, target)]
         if known is not None:
             stems = [text._replace(words=[*text.words, ""]) for text in stems]
             sizes = len(stems[0].words), len(stems[1].words)
-            write_priors(Path(folder, "priors"), priors_for(stems[0], stems[1], known), *sizes)
+            priors = priors_for(stems[0], stems[1], known, stem)
+            write_priors(Path(folder, "priors"), priors, *sizes)
         for name, text in zip(("source", "target"), stems, strict=True):
             write_eflomal_text(Path(folder, name), text)
         arguments = (

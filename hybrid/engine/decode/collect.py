@@ -5,13 +5,13 @@ import numpy as np
 from hybrid.core.arrays import Array
 from hybrid.engine.decode import feature as kinds
 from hybrid.engine.decode.chaining import combine, generate, partial_limit
+from hybrid.engine.decode.compiling import LOWEST_SCORE
 from hybrid.engine.decode.model import Model
 from hybrid.engine.decode.offers import allowed_by_offers, offered_options
 from hybrid.engine.decode.options import FROM_UNKNOWN, Options
 from hybrid.engine.decode.paths import DecodingPath
 from hybrid.engine.decode.ranking import Ranker
 from hybrid.engine.decode.source import SourceBatch, is_copied
-from hybrid.engine.decode.tables import LOWEST_SCORE
 from hybrid.engine.decode.weighting import Weighting
 
 

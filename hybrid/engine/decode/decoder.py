@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from hybrid.core.arrays import Array
+from hybrid.core.budget import Memory, limited
 from hybrid.core.errors import InputError
 from hybrid.core.threads import map_in_threads, thread_count
 from hybrid.core.translation import Translation
@@ -42,7 +44,12 @@ class Decoder:
 
     @classmethod
     def load(
-        cls, ini: str | PathLike[str], *, threads: int | None = None, **flags: object
+        cls,
+        ini: str | PathLike[str],
+        *,
+        memory: Memory = None,
+        threads: int | None = None,
+        **flags: object,
     ) -> Decoder:
         """Load an ini. `flags` are Moses's, with underscores, as in `distortion_limit=0`."""
         values = {
@@ -51,7 +58,8 @@ class Decoder:
             ]
             for name, value in flags.items()
         }
-        return cls(MosesIni.read(Path(ini)).with_flags(values), threads)
+        with limited(memory):
+            return cls(MosesIni.read(Path(ini)).with_flags(values), threads)
 
     @property
     def weights(self) -> dict[str, tuple[float, ...]]:
@@ -108,7 +116,9 @@ class Decoder:
         model = self.model
         weighting = self._weighting if weights is None else Weighting.of(model.features, weights)
         best, lists, tuning = (beam.scaled(weighting.scale) for beam in self._beams)
-        beam = model.settings.beam or (best if size == 1 else lists)
+        beam = model.settings.beam or (best if size == 1 else lists).with_effort(
+            model.settings.effort
+        )
         request = Request(weighting, beam.within(tuning) if for_tuning else beam, size, distinct)
 
         def decode_batch(part: Input) -> Result:
@@ -133,7 +143,7 @@ def _batches(given: Input, threads: int) -> list[Input]:
 
 
 def decode(
-    ini: str | PathLike[str], lines: Iterable[str], *, threads: int | None = None, **flags: object
+    ini: str | PathLike[str], lines: Iterable[str], *, threads: int | None = None, **flags: Any
 ) -> list[Translation]:
     """Translate prepared lines with a moses.ini. `Decoder` keeps it loaded, and does more."""
     return Decoder.load(ini, threads=threads, **flags).decode(lines, phrases=True)

@@ -1,4 +1,4 @@
-"""Everything that an ini names, loaded. It is read-only, so threads share it."""
+"""Everything that an ini names, loaded. Threads share it."""
 
 import numpy as np
 

@@ -5,12 +5,12 @@ from bisect import bisect_left
 import numpy as np
 
 from hybrid.core.arrays import Array
+from hybrid.engine.decode.compiling import floored_log
 from hybrid.engine.decode.feature import ON_DISK, TABLE
 from hybrid.engine.decode.features import FeatureSet
 from hybrid.engine.decode.model import Model
 from hybrid.engine.decode.options import FROM_XML, Options
 from hybrid.engine.decode.source import SourceBatch
-from hybrid.engine.decode.tables import floored_log
 
 
 def offered_options(model: Model, source: SourceBatch) -> Options:

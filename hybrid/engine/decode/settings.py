@@ -18,6 +18,7 @@ CHART_SEARCH = TREE_INPUT = 3  # tree input reads plain sentences too
 RULE_SPAN = 20  # Moses's default for the words that a rule may cover
 UNLIMITED = 1 << 40
 _OPTIMISM = 0.6
+_WIDTH_BY_EFFORT = 0.25
 _MISSPELT = 0.85  # a name less like ours than this may be one of Moses's many others
 
 SEARCH_SECTIONS = ("search-algorithm", "stack", "beam-threshold", "cube-pruning-pop-limit")
@@ -33,7 +34,7 @@ _SECTIONS = (
     *("use-persistent-cache", "persistent-cache-size", "clean-lm-cache", "use-alignment-info"),
     *("minphr-memory", "minlexr-memory"),
     # The rest concern only a run from the command line.
-    *("config", "input-file", "threads", "verbose", "show-weights"),
+    *("config", "input-file", "threads", "effort", "verbose", "show-weights"),
     *("report-segmentation", "print-alignment-info", "alignment-output-file"),
     *("n-best-list", "n-best-factor"),
     *("include-segmentation-in-n-best", "print-alignment-info-in-n-best"),
@@ -57,6 +58,12 @@ class Beam(NamedTuple):
     def within(self, other: Beam) -> Beam:
         return Beam._make(map(min, self, other, strict=True))
 
+    def with_effort(self, effort: float) -> Beam:
+        """Hypotheses multiply with a beam's width, so that changes far less than their number."""
+        width = effort**_WIDTH_BY_EFFORT
+        stack_size = max(1, round(self.stack_size * effort))
+        return self._replace(stack_size=stack_size).scaled(width)
+
     def scaled(self, weight_scale: float) -> Beam:
         return self._replace(
             width=self.width * weight_scale, local_width=self.local_width * weight_scale
@@ -75,7 +82,7 @@ class Beams(NamedTuple):
 
 
 PHRASE_BEAMS = Beams(
-    Beam(200, 1.4, 0.9, optimism=_OPTIMISM),
+    Beam(100, 1.15, 0.85, optimism=_OPTIMISM),
     Beam(200, 2.2, 2.2, optimism=_OPTIMISM),
     Beam(50, 0.9, 0.8, optimism=_OPTIMISM),
 )
@@ -98,6 +105,7 @@ class Request(NamedTuple):
 @dataclass(frozen=True)
 class DecoderSettings:
     beam: Beam | None  # None asks for the fast search, which depends on the weights
+    effort: float  # of the fast search; 1 as it is
     distortion_limit: int
     early_distortion: bool  # pay for the jump back when jumping ahead (Moore and Quirk, 2007)
     max_phrase_length: int
@@ -117,6 +125,7 @@ class DecoderSettings:
         limit = integer_of(ini, "distortion-limit", -1, lowest=-1)
         return cls(
             beam=_beam_of(ini),
+            effort=_effort_of(ini),
             distortion_limit=limit if 0 <= limit < MAX_DISTORTION else MAX_DISTORTION,
             early_distortion=switch_of(ini, "early-distortion-cost"),
             max_phrase_length=integer_of(ini, "max-phrase-length", 20, lowest=1),
@@ -194,6 +203,16 @@ def _beam_of(ini: MosesIni) -> Beam | None:
         return beam
     pop_limit = integer_of(ini, "cube-pruning-pop-limit", 1000, lowest=1)
     return beam._replace(pop_limit=pop_limit, optimism=_OPTIMISM)
+
+
+def _effort_of(ini: MosesIni) -> float:
+    if not (entry := value_of(ini, "effort")):
+        return 1.0
+    if names_limits(ini):
+        raise entry.error("effort scales the default search, but limits are named; remove either")
+    if not 0 < (effort := parse_number(entry.text, entry, "effort")) <= 100:
+        raise entry.error(f"effort is {entry.text}; give a number above 0, up to 100")
+    return effort
 
 
 def input_factors_of(ini: MosesIni) -> Factors:

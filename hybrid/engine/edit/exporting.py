@@ -12,10 +12,11 @@ from hybrid.core.cache import transient_folder
 from hybrid.core.errors import InputError, ModelError
 from hybrid.core.threads import thread_count
 from hybrid.engine.decode import feature as kinds
+from hybrid.engine.decode.compiling import floored_log
 from hybrid.engine.decode.feature import Feature
 from hybrid.engine.decode.model import Model
 from hybrid.engine.decode.settings import SEARCH_SECTIONS
-from hybrid.engine.decode.tables import ReorderingTable, floored_log
+from hybrid.engine.decode.tables import ReorderingTable
 from hybrid.engine.edit.classes import with_classes_in_tables
 from hybrid.formats import probing_table
 from hybrid.formats.ini_editing import with_arguments, with_replaced, with_section, writable_name

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from hybrid.core.arrays import Array
 from hybrid.core.lists import Lists
-from hybrid.core.sentences import Links, Sentences
+from hybrid.core.sentences import AlignedCorpus, Links, Sentences
 from hybrid.core.threads import map_in_threads
 from hybrid.engine.joint.network import Network, Trainer
 from hybrid.engine.joint.pairs import MARKS, Pairs
@@ -19,6 +19,7 @@ from hybrid.engine.joint.word_order import WordOrder
 
 FORMAT_VERSION = 1
 _BLOCK = 10_000  # pairs whose events are in memory together
+_SURVEYED = 200_000  # pairs, at most, from which the rivals of each word are drawn
 
 
 class JointModels(NamedTuple):
@@ -63,28 +64,29 @@ class _Coder:
 
 
 def train_joint_models(
-    corpus: tuple[Sentences, Sentences, Links],
+    corpus: AlignedCorpus,
     classes: Sequence[Mapping[str, int]],
     epochs: int,
     threads: int,
 ) -> JointModels:
     """`classes` has those of each side's lower-case words, except the words seen only once."""
-    source, target, _ = corpus
+    source, target, links = corpus
     vocabularies = Vocabulary.of(source.words, classes[0]), Vocabulary.of(target.words, classes[1])
     models = JointModels(FORMAT_VERSION, *vocabularies, {})
     coder, tasks = _Coder(models, source, target), _tasks(models.source)
-    whole, lines = coder.pairs(*corpus), np.flatnonzero(np.diff(corpus[2].offsets))
+    lines, step = np.flatnonzero(np.diff(links.offsets)), math.ceil(len(source.lengths) / _SURVEYED)
+    sample = coder.pairs(*corpus.take(np.arange(0, len(source.lengths), step)))
 
     def train(task: WordChoice | WordOrder) -> Network:
         rng = np.random.default_rng(0)
-        network = Network.random(sum(whole.sizes) + MARKS, *task.shape(whole), rng)
-        trainer, lessons = Trainer(network, rng), task.lessons(whole, rng)
+        network = Network.random(sum(sample.sizes) + MARKS, *task.shape(sample), rng)
+        trainer, lessons = Trainer(network, rng), task.lessons(sample, rng)
         count = math.ceil(len(lines) / _BLOCK)
         blocks = [
             each for _ in range(epochs) for each in np.array_split(rng.permutation(lines), count)
         ]
         for done, block in enumerate(blocks):
-            pairs = coder.pairs(source.take(block), target.take(block), corpus[2].take(block))
+            pairs = coder.pairs(*corpus.take(block))
             trainer.learn(*lessons(pairs), (done / len(blocks), (done + 1) / len(blocks)))
         return network
 

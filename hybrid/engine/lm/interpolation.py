@@ -5,15 +5,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from hybrid.core.arrays import Array
+from hybrid.core.arrays import Array, offsets_of
 from hybrid.core.sentences import Sentences
-from hybrid.engine.lm.estimate import estimate, ngrams_of
+from hybrid.engine.lm.counting import Counted, counted_ngrams
+from hybrid.engine.lm.estimate import estimate
 from hybrid.engine.lm.model import LanguageModel
-from hybrid.formats.arpa import BEGIN, UNKNOWN, NgramModel, Ngrams
+from hybrid.formats.arpa import UNKNOWN, NgramModel
 from hybrid.formats.probing_builder import build_probing
 
 _ROUNDS = 50
-_NEVER = 1e-99
 
 log = logging.getLogger(__name__)
 
@@ -30,31 +30,39 @@ def interpolate(texts: Mapping[str, Sentences], order: int, dev: Sentences | Non
     log.info(
         "  weights: %s", ", ".join(f"{n} {w:.2f}" for n, w in zip(texts, weights, strict=True))
     )
-    words, counted = ngrams_of(
-        Sentences.encode(x for t in texts.values() for x in t.decode()), order
-    )
-    ids = [model.ids(words) for model in models]
-    known = [(own > 0) | (np.array(words, object) == UNKNOWN) for own in ids]
+    with counted_ngrams(_joined(list(texts.values())), order) as counts:
+        return counts.model(_Mixture(models, weights, counts.words))
 
-    def mixed(rows: Array) -> Array:
-        each = zip(models, ids, known, strict=True)
-        return weights @ [
+
+class _Mixture:
+    def __init__(self, models: list[LanguageModel], weights: Array, words: list[str]) -> None:
+        self._models, self._weights = models, weights
+        self._ids = [model.ids(words) for model in models]
+        self._is_known = [(own > 0) | (np.array(words, object) == UNKNOWN) for own in self._ids]
+
+    def shares(self, ngrams: Counted, lower: Array) -> Array:
+        each, rows = zip(self._models, self._ids, self._is_known, strict=True), ngrams.words
+        mixed = self._weights @ [
             is_known[rows[:, -1]] * 10.0 ** model.score_ngrams(own[rows])
             for model, own, is_known in each
         ]
+        return np.stack([mixed, lower])
 
-    chances = [mixed(ngrams.words) for ngrams in counted]
-    chances[0][words.index(BEGIN)] = 1
-    orders = []
-    for length, ngrams in enumerate(counted, 1):
-        backoff = np.ones(len(ngrams.words))
-        for longer in counted[length : length + 1]:
-            listed = chances[length], chances[length - 1][longer.suffix]
-            left, lower = (1 - np.bincount(longer.prefix, each, len(backoff)) for each in listed)
-            backoff = left.clip(1e-9) / lower.clip(1e-9)
-        columns = (np.log10(x.clip(_NEVER)).astype("f4") for x in (chances[length - 1], backoff))
-        orders.append(Ngrams(ngrams.words, next(columns).clip(max=0), next(columns)))
-    return NgramModel(words, orders)
+    def backoffs(self, sums: Array) -> Array:
+        left, lower = (1 - sums).clip(1e-9)
+        return left / lower
+
+    def probabilities(self, shares: Array, sums: Array, lower: Array) -> Array:
+        return shares[0]
+
+
+def _joined(texts: list[Sentences]) -> Sentences:
+    firsts = offsets_of([len(text.words) for text in texts]).tolist()
+    return Sentences(
+        [word for text in texts for word in text.words],
+        np.concatenate([text.tokens + first for text, first in zip(texts, firsts, strict=False)]),
+        offsets_of(np.concatenate([text.lengths for text in texts])),
+    ).map_words(str)
 
 
 def mixture_weights(models: list[LanguageModel], dev: Sentences) -> Array:

@@ -4,14 +4,16 @@ from os import PathLike
 from pathlib import Path
 
 from hybrid.core.atomic import atomic_file, check_writable
+from hybrid.core.budget import Memory, folder_beside, limited
 from hybrid.core.errors import InputError
 from hybrid.core.sentences import Sentences
+from hybrid.core.tape import write_array
 from hybrid.core.threads import thread_count
 from hybrid.engine.lm.estimate import check_order
 from hybrid.engine.lm.interpolation import interpolate
 from hybrid.formats.arpa import NgramModel, write_arpa
 from hybrid.formats.probing_builder import build_probing
-from hybrid.formats.text import UTF8, create, read_lines
+from hybrid.formats.text import UTF8, create, each_line
 
 
 def train_lm(
@@ -22,6 +24,7 @@ def train_lm(
     arpa: str | PathLike[str] | None = None,
     binary: str | PathLike[str] | None = None,
     encoding: str = UTF8,
+    memory: Memory = None,
     threads: int | None = None,
 ) -> NgramModel:
     """Estimate a modified Kneser-Ney model of a prepared text file, as lmplz does.
@@ -36,17 +39,20 @@ def train_lm(
         raise InputError(f"{dev}: weighs several texts, but there is one; give more, or omit it")
     for output in filter(None, (arpa, binary)):
         check_writable(Path(output), inputs=[*paths, *([Path(dev)] if dev else [])])
-    held_out = Sentences.encode(read_lines(Path(dev), encoding)) if dev else None
-    texts = {str(path): Sentences.encode(read_lines(path, encoding)) for path in paths}
-    model = interpolate(texts, order, held_out)
-    if arpa:
-        with create(Path(arpa)) as stream:
-            write_arpa(stream, model, threads)
-    if binary:
-        write_binary(Path(binary), model)
+    written = arpa or binary
+    with limited(memory, folder_beside(Path(written)) if written else None):
+        held_out = Sentences.encode(each_line(Path(dev), encoding)) if dev else None
+        texts = {str(path): Sentences.encode(each_line(path, encoding)) for path in paths}
+        model = interpolate(texts, order, held_out)
+        del texts
+        if arpa:
+            with create(Path(arpa)) as stream:
+                write_arpa(stream, model, threads)
+        if binary:
+            write_binary(Path(binary), model)
     return model
 
 
 def write_binary(path: Path, model: NgramModel) -> None:
-    with atomic_file(path) as scratch:
-        scratch.write_bytes(build_probing(model).data.data)
+    with atomic_file(path) as scratch, scratch.open("wb") as stream:
+        write_array(stream, build_probing(model).data)

@@ -2,7 +2,7 @@
 
 import html
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sacremoses import MosesDetokenizer
@@ -62,7 +62,9 @@ class Detokenizer:
         return "".join(map(str.__add__, tokens, [*gaps[1:-1], ""], strict=True))
 
 
-def typography_of(sources: list[str], targets: list[str], typed: list[str]) -> Typography:
+def typography_of(
+    sources: Iterable[str], targets: Iterable[str], typed: Iterable[str]
+) -> Typography:
     """`sources` and `targets` are a corpus's tokens, and `typed` its raw target lines."""
     pairs = (
         (source.split(), Typed(words, gaps))

@@ -11,10 +11,12 @@ import numpy as np
 
 from hybrid.core.arrays import Array
 from hybrid.core.sentences import Sentences
+from hybrid.core.tape import blocks_of
 from hybrid.formats.truecase import read_casings, write_casings
 
 _SENTENCE_END = frozenset(".:?!")
 _DELAYS_START = frozenset(["(", "[", '"', "'", "&apos;", "&quot;", "&#91;", "&#93;"])
+_LINES_AT_ONCE = 100_000
 
 
 class Truecaser:
@@ -27,9 +29,12 @@ class Truecaser:
     @classmethod
     def train(cls, text: Sentences) -> Truecaser:
         """Count the casings of words that do not start a sentence."""
-        inside = text.tokens[~_starts_sentence(text)]
-        counts = np.bincount(inside, minlength=len(text.words)).tolist()
-        pairs = zip(text.words, counts, strict=True)
+        counts = np.zeros(len(text.words), np.int64)
+        is_end = np.array([word in _SENTENCE_END for word in text.words], bool)
+        is_delay = np.array([word in _DELAYS_START for word in text.words], bool)
+        for block in map(text.take, blocks_of(np.arange(len(text.lengths)), _LINES_AT_ONCE)):
+            np.add.at(counts, block.tokens[~_starts_sentence(block, is_end, is_delay)], 1)
+        pairs = zip(text.words, counts.tolist(), strict=True)
         return cls({word: n for word, n in pairs if n and word.lower() != word.upper()})
 
     @classmethod
@@ -49,10 +54,9 @@ class Truecaser:
         return " ".join(words)
 
 
-def _starts_sentence(text: Sentences) -> Array:
+def _starts_sentence(text: Sentences, is_end: Array, is_delay: Array) -> Array:
     """Mark the tokens whose casing Moses does not learn from."""
-    ends = np.array([word in _SENTENCE_END for word in text.words], bool)[text.tokens]
-    delays = np.array([word in _DELAYS_START for word in text.words], bool)[text.tokens]
+    ends, delays = is_end[text.tokens], is_delay[text.tokens]
     proper = np.append(np.flatnonzero(~delays), len(delays))
     starts = np.zeros(len(delays) + 1, bool)
     starts[1:] = ends

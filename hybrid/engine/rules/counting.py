@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.core.arrays import Array
+from hybrid.core.arrays import Array, dense_ranks
 from hybrid.core.growing import Growing, GrowingRows
 from hybrid.core.numbering import Numbering
 from hybrid.core.ragged import Ragged
@@ -59,6 +59,7 @@ class _Counter:
         self._links, self._gaps = Numbering(), Numbering()
         self._rows = GrowingRows("i4"), GrowingRows("i4"), GrowingRows("u2", 2)
         self._variants, self._occurrences = Growing(VARIANT), Growing(np.int32)
+        self._gaps_keys = Growing(np.uint64)
 
     def add(self, found: Extracted) -> None:
         rules, weights = found.rules, found.rules["weight"].astype(np.float64)
@@ -74,7 +75,8 @@ class _Counter:
         for (name, (own, fresh)), rows in zip(numbered.items(), self._rows, strict=True):
             variants[name] = own[new]
             rows.extend(getattr(found, name).take(fresh))
-        variants["gaps"] = self._gaps.add(rules["gaps_key"][new])[0]
+        variants["gaps"], fresh = self._gaps.add(gaps := rules["gaps_key"][new])
+        self._gaps_keys.extend(gaps[fresh])
         variants["lexical"], variants["block"] = rules["lexical"][new], rules["block"][new]
         self._variants.extend(variants)
 
@@ -83,6 +85,8 @@ class _Counter:
             side.add_if_known(rules[name], rules["weight"].astype(np.float64))
 
     def result(self) -> Counted:
+        gaps = self._variants.array["gaps"]
+        gaps[:] = dense_ranks(self._gaps_keys.array)[0][gaps]  # an order that all parts agree on
         sources, targets, links = (each.rows for each in self._rows)
         columns = self._variants, self._weights.sums, self._occurrences
         totals = (side.sums for side in self._sides)

@@ -1,6 +1,7 @@
 """`hybrid tables consolidate`: one phrase table from the two halves that scoring gives."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -11,7 +12,7 @@ from hybrid.core.arrays import Array
 from hybrid.core.atomic import check_writable
 from hybrid.core.errors import InputError
 from hybrid.engine.tables.settings import Smoothing
-from hybrid.engine.tables.smoothing import smoothed_counts
+from hybrid.engine.tables.smoothing import count_counts, smoothed_counts
 from hybrid.formats.extract_files import parse_amounts, read_fields
 from hybrid.formats.rules import gap_links, is_rule
 from hybrid.formats.text import require_same_length, write_lines
@@ -46,7 +47,8 @@ def consolidate(
         )
     source_totals, counts = _tallies(tallies, direct)
     target_totals = _tallies(other_tallies, inverse)[0][others]
-    kept = smoothed_counts(counts, _numbered(sources), _numbered(targets), smoothing)
+    partners = _partners(sources), _partners(targets)
+    kept = smoothed_counts(counts, *partners, count_counts(counts), smoothing)
     columns = kept / target_totals, kept / source_totals, target_totals, source_totals, counts
 
     def line(row: int, other: int, backward: float, forward: float, *totals: float) -> str:
@@ -64,9 +66,8 @@ def consolidate(
     write_lines(Path(output), sorted(map(line, *rows, strict=True)))
 
 
-def _numbered(phrases: Sequence[str]) -> Array:
-    numbers = {phrase: number for number, phrase in enumerate(phrases)}
-    return np.fromiter(map(numbers.__getitem__, phrases), np.int64, len(phrases))
+def _partners(phrases: Sequence[str]) -> Array:
+    return np.fromiter(map(Counter(phrases).__getitem__, phrases), np.int64, len(phrases))
 
 
 def _tallies(fields: Sequence[str], name: Name) -> tuple[Array, Array]:

@@ -10,15 +10,15 @@ import numpy as np
 from hybrid.core.arrays import Array, owners_of
 from hybrid.core.atomic import atomic_file, check_writable
 from hybrid.core.errors import InputError
-from hybrid.core.sentences import Links, Sentences
+from hybrid.core.sentences import AlignedCorpus, Links, Sentences
 from hybrid.core.strings import Strings
 from hybrid.core.threads import thread_count
-from hybrid.engine.tables.builder import TableBuilder, speller
+from hybrid.engine.tables.builder import Wanted, write_tables
 from hybrid.engine.tables.extract import extract_phrases
 from hybrid.engine.tables.inner_links import links_inside
 from hybrid.engine.tables.linkage import link_corpus
 from hybrid.engine.tables.orientation import classify
-from hybrid.formats.columns import choice_column, link_column, number_column
+from hybrid.formats.columns import choice_column, link_column, number_column, phrase_column
 from hybrid.formats.corpus import CorpusFiles
 from hybrid.formats.extract_files import orientation_fields, parse_amounts
 from hybrid.formats.pharaoh import check_links, read_links
@@ -31,9 +31,9 @@ Name = str | PathLike[str]
 
 def train_lexicon(corpus: Name, source: str, target: str, alignment: Name, output: Name) -> None:
     """Write `output`.e2f and .f2e, the word translation tables of a prepared corpus."""
-    builder = TableBuilder(*_read_aligned(corpus, source, target, alignment), max_phrase_length=1)
+    aligned = _read_aligned(corpus, source, target, alignment)
     with atomic_file(Path(f"{output}.e2f")) as e2f, atomic_file(Path(f"{output}.f2e")) as f2e:
-        builder.write_lexical_tables(e2f, f2e)
+        write_tables(aligned, Wanted(lexical=[e2f, f2e]))
 
 
 def extract_pairs(
@@ -64,11 +64,11 @@ def extract_pairs(
     sentence = owners_of(np.diff(found.sentence_offsets))
     amounts = [_read_weights(Path(weights), len(sources.lengths), corpus)] if weights else []
     order = classify(linkage, found, kind.unit, max_phrase_length) if kind else None
-    spell_source, spell_target = speller(sources), speller(targets)
+    texts = [(Strings.pack(text.words), text.tokens) for text in (sources, targets)]
 
     def fields_of(suffix: str, rows: slice) -> list[Strings]:
         spans = found.source.take(rows), found.target.take(rows)
-        fields = [spell_source(spans[0]), spell_target(spans[1])]
+        fields = [phrase_column(*text, *own) for text, own in zip(texts, spans, strict=True)]
         inner = links_inside(linkage.target, *spans)
         if suffix == ".inv":
             fields = [*fields[::-1], link_column(Links(inner.target, inner.source, inner.offsets))]
@@ -91,12 +91,10 @@ def _with_infix(path: Path, infix: str) -> Path:
     return path.with_suffix(f"{infix}.gz") if path.suffix == ".gz" else Path(f"{path}{infix}")
 
 
-def _read_aligned(
-    corpus: Name, source: str, target: str, alignment: Name
-) -> tuple[Sentences, Sentences, Links]:
+def _read_aligned(corpus: Name, source: str, target: str, alignment: Name) -> AlignedCorpus:
     files = CorpusFiles.find(Path(corpus), source, target)
     sources, targets = map(Sentences.encode, files.read())
-    return sources, targets, links_for(sources, targets, alignment, files.source)
+    return AlignedCorpus(sources, targets, links_for(sources, targets, alignment, files.source))
 
 
 def links_for(sources: Sentences, targets: Sentences, alignment: Name, corpus: Name) -> Links:

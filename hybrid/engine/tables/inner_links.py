@@ -1,27 +1,58 @@
-"""The links inside phrase pairs."""
+"""The links inside phrase pairs. A *linking* is one way to link the words of a pair."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.core.arrays import Array, offsets_of, owners_of, ranges
-from hybrid.core.kernels import inline, kernel
+from hybrid.core.arrays import Array, offsets_of, owners_of, ranges, rank_rows
+from hybrid.core.kernels import kernel
+from hybrid.core.numbering import Numbering
 from hybrid.core.sentences import Links
+from hybrid.core.strings import EMPTY_KEY, extend_key
 from hybrid.engine.tables.counting import PhrasePairs
 from hybrid.engine.tables.extract import Spans
 from hybrid.engine.tables.linkage import Side, links_of
 
-_LINKING = np.dtype([("example", "i8"), ("weight", "f8")])  # of the occurrences linked alike
+_TIE = 1e-6  # Moses adds fractions in single precision
 
 
-def commonest_linking(
-    pairs: PhrasePairs, side: Side, own: Spans, other: Spans, weights: Array
-) -> Array:
-    """Return, for each pair, an occurrence that has the pair's most frequent links.
+class Linkings(NamedTuple):
+    """Those of many occurrences. Few are distinct."""
 
-    As in Moses, a tie goes to the greatest list, by position on `side`, of partner lists.
+    number: Array  # int32, by occurrence
+    keys: Array  # uint64, by number
+    links: Links  # by number
+
+    @classmethod
+    def inside(cls, target_side: Side, source: Spans, target: Spans) -> Linkings:
+        keys = np.empty(len(source.start), np.uint64)
+        _hash_linkings(target_side, source.start, target, keys)
+        number, new = Numbering().add(keys)
+        return cls(number, keys[new], links_inside(target_side, source.take(new), target.take(new)))
+
+    @classmethod
+    def join(cls, parts: list[Linkings]) -> Linkings:
+        keys = np.concatenate([part.keys for part in parts])
+        numbers, new = Numbering().add(keys)
+        firsts = offsets_of([len(part.keys) for part in parts])
+        own = [numbers[first:][part.number] for part, first in zip(parts, firsts, strict=False)]
+        links = Links.join([part.links for part in parts])
+        return cls(np.concatenate(own), keys[new], links.take(new))
+
+    def take(self, rows: Array) -> Linkings:
+        is_used = np.bincount(number := self.number[rows], minlength=len(self.keys)) > 0
+        used, numbers = np.flatnonzero(is_used), np.cumsum(is_used, dtype=np.int32) - 1
+        return Linkings(numbers[number], self.keys[used], self.links.take(used))
+
+
+def commonest_linking(pairs: PhrasePairs, number: Array, links: Links, weights: Array) -> Array:
+    """Return, for each pair, an occurrence that has the pair's heaviest linking.
+
+    As in Moses, a tie goes to the greatest list, by target position, of lists of partners.
     """
-    chosen = np.empty(len(pairs.source), np.int64)
-    tally = np.empty(pairs.counts.max(initial=0), _LINKING)
-    _choose_all(pairs.occurrences, pairs.offsets, side, own, other.start, weights, tally, chosen)
+    chosen, ranks = np.empty(len(pairs.source), np.int64), _ranks(links)
+    linking, tally = ranks[number], np.zeros(len(ranks))
+    _choose_all(pairs, linking, np.ascontiguousarray(weights, np.float64), tally, chosen)
     return chosen
 
 
@@ -39,50 +70,45 @@ def links_inside(target_side: Side, source: Spans, target: Spans) -> Links:
     )
 
 
+def _ranks(links: Links) -> Array:
+    """Of two lists of links, the greater first differs in an earlier word or a later partner."""
+    size = 1 + int(max(links.source.max(initial=0), links.target.max(initial=0)))
+    cells = (links.sentence.astype(np.int64) * size + links.target) * size + links.source
+    target, source = np.divmod(np.sort(cells) % size**2, size)
+    codes, counts = (size - 1 - target) * size + source + 1, np.diff(links.offsets)
+    columns = (
+        codes.take(links.offsets[:-1] + index, mode="clip") * (counts > index)
+        for index in range(counts.max(initial=0))
+    )
+    return rank_rows(columns, len(counts), size**2 + 1)
+
+
+@kernel
+def _hash_linkings(side: Side, source_start: Array, target: Spans, keys: Array) -> None:
+    for row in range(len(keys)):
+        key = EMPTY_KEY
+        for index in range(target.length[row]):
+            for link in range(*links_of(side, target.start[row] + index)):
+                partner = side.partners[link] - source_start[row]
+                key = extend_key(key, np.uint64(index << 32 | partner))
+        keys[row] = key
+
+
 @kernel
 def _choose_all(
-    occurrences: Array,
-    offsets: Array,
-    side: Side,
-    own: Spans,
-    other_start: Array,
-    weights: Array,
-    tally: Array,
-    chosen: Array,
+    pairs: PhrasePairs, linking: Array, weights: Array, tally: Array, chosen: Array
 ) -> None:
     for pair in range(len(chosen)):
-        kinds = 0
-        for occurrence in occurrences[offsets[pair] : offsets[pair + 1]]:
-            kind = 0
-            while kind < kinds and _compare(
-                side, own, other_start, occurrence, tally[kind].example
-            ):
-                kind += 1
-            if kind == kinds:
-                tally[kind].example, tally[kind].weight = occurrence, 0.0
-                kinds += 1
-            tally[kind].weight += weights[occurrence]
-        best = 0
-        for kind in range(1, kinds):
-            lead = tally[kind].weight - tally[best].weight
-            if lead == 0:
-                lead = _compare(side, own, other_start, tally[kind].example, tally[best].example)
-            if lead > 0:
-                best = kind
-        chosen[pair] = tally[best].example
-
-
-@inline
-def _compare(side: Side, own: Spans, other_start: Array, one: int, another: int) -> int:
-    """Compare the links of two occurrences of a pair: negative, zero or positive."""
-    shift = other_start[one] - other_start[another]
-    for index in range(own.length[one]):
-        link, end = links_of(side, own.start[one] + index)
-        rival, rival_end = links_of(side, own.start[another] + index)
-        while link < end and rival < rival_end:
-            if side.partners[link] - side.partners[rival] != shift:
-                return side.partners[link] - side.partners[rival] - shift
-            link, rival = link + 1, rival + 1
-        if link < end or rival < rival_end:
-            return 1 if link < end else -1
-    return 0
+        members = pairs.occurrences[pairs.offsets[pair] : pairs.offsets[pair + 1]]
+        best, most = members[0], 0.0
+        if len(members) > 1:
+            for member in members:
+                tally[linking[member]] += weights[member]
+                if tally[linking[member]] > most:
+                    best, most = member, tally[linking[member]]
+            for member in members:
+                if linking[member] > linking[best] and tally[linking[member]] >= most * (1 - _TIE):
+                    best = member
+            for member in members:
+                tally[linking[member]] = 0.0
+        chosen[pair] = best

@@ -1,71 +1,97 @@
 """Word translation probabilities, and the lexical weights of phrases."""
 
+from collections.abc import Iterable
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.core.arrays import Array, dense_ranks, find_sorted, owners_of
+from hybrid.core.arrays import Array, count_keys, find_sorted, owners_of
 from hybrid.core.kernels import kernel
-from hybrid.core.sentences import Sentences
+from hybrid.core.sentences import AlignedCorpus, Sentences
 from hybrid.core.strings import extend_key, hash_words
-from hybrid.engine.tables.linkage import Linkage, Side
+from hybrid.engine.tables.linkage import Linkage, Side, link_corpus
 from hybrid.formats.word_tables import DECIMALS, WordPairs
 
 _NULL = "NULL"  # as in Moses, a real word spelt like this shares its counts
 
 
 class Lexicon(NamedTuple):
-    pairs: WordPairs  # source words first
-    target_given_source: Array  # float64 (n_pairs,)
-    source_given_target: Array
-    # A phrase pair holds every link of its words, so a word's share of a lexical weight does not
-    # depend on the phrase: it is the mean probability of the token given each of its partners.
-    source_weights: Array  # float64 (n_source_tokens,)
-    target_weights: Array
+    pairs: WordPairs  # in order; of a translation lexicon, source words first
+    second_given_first: Array  # float64 (n_pairs,)
+    first_given_second: Array
+
+    @classmethod
+    def of(
+        cls, first_words: list[str], second_words: list[str], events: Iterable[tuple[Array, Array]]
+    ) -> Lexicon:
+        keys, counts = count_keys(starmap(_keys, events))
+        first, second = (keys >> 32).astype(np.int32), keys.astype(np.int32)
+        chances = (counts / np.bincount(side, counts)[side] for side in (first, second))
+        return cls(WordPairs(first_words, second_words, first, second), *chances)
 
 
-def estimate_lexicon(source: Sentences, target: Sentences, linkage: Linkage) -> Lexicon:
+class _Events(NamedTuple):
+    """The links, then the unlinked source tokens, then the unlinked target tokens."""
+
+    source: Array  # positions; -1 stands for NULL
+    target: Array
+
+    @classmethod
+    def of(cls, linkage: Linkage) -> _Events:
+        given, made = _unlinked(linkage.source), _unlinked(linkage.target)
+        linked = owners_of(np.diff(linkage.target.link_offsets))
+        return cls(
+            np.concatenate([linkage.target.partners, given, np.full_like(made, -1)]),
+            np.concatenate([linked, np.full_like(given, -1), made]),
+        )
+
+    def words(self, source: Sentences, target: Sentences, nulls: list[int]) -> tuple[Array, Array]:
+        return (
+            np.append(source.tokens, nulls[0])[self.source],
+            np.append(target.tokens, nulls[1])[self.target],
+        )
+
+
+def estimate_lexicon(corpus: AlignedCorpus) -> Lexicon:
     """Count each link once, and each unlinked word once against NULL."""
-    source_words, source_null = _with_null(source.words)
-    target_words, target_null = _with_null(target.words)
-    target_at = owners_of(np.diff(linkage.target.link_offsets))
-    source_at = linkage.target.partners
-    lone_source, lone_target = _unlinked(linkage.source), _unlinked(linkage.target)
-    # The events are the links, then the lone source tokens, then the lone target tokens.
-    source_ids = np.concatenate(
-        [
-            source.tokens[source_at],
-            source.tokens[lone_source],
-            np.full_like(lone_target, source_null),
-        ]
+    words = [_with_null(corpus.source.words), _with_null(corpus.target.words)]
+    nulls = [each.index(_NULL) for each in words]
+    events = (_Events.of(link_corpus(*own)).words(*own[:2], nulls) for own in corpus.in_blocks())
+    return Lexicon.of(words[0], words[1], events)
+
+
+def token_weights(
+    lexicon: Lexicon, source: Sentences, target: Sentences, linkage: Linkage
+) -> tuple[Array, Array]:
+    """Return each source and target token's share of a lexical weight.
+
+    A phrase pair holds every link of its words, so that share does not depend on the phrase: it is
+    the mean probability of the token given each of its partners.
+    """
+    events, pairs = _Events.of(linkage), lexicon.pairs
+    nulls = [pairs.first_words.index(_NULL), pairs.second_words.index(_NULL)]
+    pair = find_sorted(
+        _keys(pairs.first, pairs.second), _keys(*events.words(source, target, nulls))
     )
-    target_ids = np.concatenate(
-        [
-            target.tokens[target_at],
-            np.full_like(lone_source, target_null),
-            target.tokens[lone_target],
-        ]
-    )
-    pairs, pair, given_source, given_target = count_word_pairs(
-        WordPairs(source_words, target_words, source_ids, target_ids)
-    )
-    linked, of_lone_source, of_lone_target = np.split(
-        pair, [len(source_at), len(source_at) + len(lone_source)]
-    )
-    printed = given_target.round(DECIMALS), given_source.round(DECIMALS)  # what Moses scores from
-    return Lexicon(
-        pairs,
-        given_source,
-        given_target,
-        _token_means(printed[0], [source_at, lone_source], [linked, of_lone_source]),
-        _token_means(printed[1], [target_at, lone_target], [linked, of_lone_target]),
+
+    def means(tokens: Array, chances: Array) -> Array:
+        printed = chances[pair].round(DECIMALS)  # what Moses scores from
+        return _token_means(tokens[tokens >= 0], printed[tokens >= 0])
+
+    return (
+        means(events.source, lexicon.first_given_second),
+        means(events.target, lexicon.second_given_first),
     )
 
 
 def given_target_weights(
     table: tuple[WordPairs, Array], source: Sentences, target: Sentences, linkage: Linkage
 ) -> Array:
-    """Return `target_weights` by a table of `target source probability`. A missing pair has 1."""
+    """Return the target's `token_weights` by a table of `target source probability`.
+
+    A missing pair has 1.
+    """
     pairs, probabilities = table
     keys = extend_key(
         hash_words(pairs.first_words)[pairs.first], hash_words(pairs.second_words)[pairs.second]
@@ -79,17 +105,7 @@ def given_target_weights(
         hash_words([*source.words, _NULL])[partners],
     )
     found = find_sorted(keys[order], extend_key(*wanted))
-    return _token_means(np.append(probabilities[order], 1), [tokens], [found])
-
-
-def count_word_pairs(events: WordPairs) -> tuple[WordPairs, Array, Array, Array]:
-    """Return the distinct pairs, each event's pair, p(second | first) and p(first | second)."""
-    pair, example = dense_ranks(events.first * np.int64(len(events.second_words)) + events.second)
-    pairs = events._replace(first=events.first[example], second=events.second[example])
-    counts = np.bincount(pair)
-    given_first = counts / np.bincount(events.first)[pairs.first]
-    given_second = counts / np.bincount(events.second)[pairs.second]
-    return pairs, pair, given_first, given_second
+    return _token_means(tokens, np.append(probabilities[order], 1)[found])
 
 
 def lexical_weights(token_weights: Array, starts: Array, lengths: Array) -> Array:
@@ -105,15 +121,17 @@ def _multiply_spans(token_weights: Array, starts: Array, lengths: Array, product
             products[span] *= token_weights[position]
 
 
-def _with_null(words: list[str]) -> tuple[list[str], int]:
-    words = words if _NULL in words else [*words, _NULL]
-    return words, words.index(_NULL)
+def _with_null(words: list[str]) -> list[str]:
+    return words if _NULL in words else [*words, _NULL]
+
+
+def _keys(first: Array, second: Array) -> Array:
+    return first.astype(np.int64) << 32 | second
 
 
 def _unlinked(side: Side) -> Array:
     return np.flatnonzero(np.diff(side.link_offsets) == 0)
 
 
-def _token_means(probabilities: Array, tokens: list[Array], pairs: list[Array]) -> Array:
-    token = np.concatenate(tokens)
-    return np.bincount(token, probabilities[np.concatenate(pairs)]) / np.bincount(token)
+def _token_means(tokens: Array, probabilities: Array) -> Array:
+    return np.bincount(tokens, probabilities) / np.bincount(tokens)

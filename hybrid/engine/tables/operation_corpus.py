@@ -8,9 +8,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from hybrid.core.arrays import Array, dense_ranks, int64, offsets_of, owners_of
+from hybrid.core.growing import GrowingRows
 from hybrid.core.kernels import kernel
+from hybrid.core.ragged import Ragged
 from hybrid.core.sentences import Links, Sentences
 from hybrid.core.strings import hash_words
+from hybrid.core.tape import blocks_of
 from hybrid.engine.decode import operation_model as known
 from hybrid.engine.decode.operation_plans import Pairs, Plans, plan_pairs
 from hybrid.engine.decode.operations import (
@@ -24,7 +27,7 @@ from hybrid.engine.decode.operations import (
 )
 from hybrid.engine.decode.search.coverage import covering
 
-_BLOCK = 50_000  # pairs that are planned at once
+_BLOCK = 10_000  # pairs that are planned at once
 _MOST_PER_STEP = 5  # a jump's four operations, and the step's own
 
 
@@ -32,21 +35,22 @@ def operation_corpus(source: Sentences, target: Sentences, links: Links) -> Sent
     """Pairs without links, or too long for the decoder's coverage word, are left out."""
     usable = np.flatnonzero((np.diff(links.offsets) > 0) & (source.lengths <= known.LONGEST_PHRASE))
     corpus = _Corpus(source, target, links)
-    blocks = [corpus.block(usable[at : at + _BLOCK]) for at in range(0, len(usable), _BLOCK)]
-    tokens, lengths = map(np.concatenate, zip(([], []), *blocks, strict=True))
-    return Sentences(list(corpus.ids), tokens.astype(np.int32), offsets_of(lengths.astype(int)))
+    operations = GrowingRows(np.int32)
+    for lines in blocks_of(usable, _BLOCK):
+        operations.extend(corpus.block(lines))
+    return Sentences(list(corpus.ids), *operations.rows)
 
 
 class _Corpus:
     def __init__(self, source: Sentences, target: Sentences, links: Links) -> None:
         self._sides, self._links = (source, target), links
         self._hashes = hash_words(source.words), hash_words(target.words)
-        counts = np.bincount(source.tokens, minlength=len(source.words))
+        counts = source.counts()
         self._is_singleton = (counts == 1).tolist()
         self.ids: dict[str, int] = {}
 
-    def block(self, lines: Array) -> tuple[Array, Array]:
-        """Return the operations of these pairs, and how many each has."""
+    def block(self, lines: Array) -> Ragged:
+        """Return the operations of each of these pairs."""
         sources, targets = (_padded(side, lines) for side in self._sides)
         links = self._links.take(lines)
         pairs = Pairs(
@@ -67,7 +71,7 @@ class _Corpus:
         _with_jumps(plans, kinds + len(known.PLAIN_OPERATIONS), found, lengths)
         used, index = np.unique(found[: lengths.sum()], return_inverse=True)
         ids = [self.ids.setdefault(names[each], len(self.ids)) for each in used.tolist()]
-        return np.array(ids)[index], lengths
+        return Ragged(np.array(ids)[index], offsets_of(lengths))
 
     def _names(
         self, pairs: Pairs, plans: Plans, steps: Array, sources: Array, targets: Array

@@ -1,45 +1,50 @@
 """Lexicalised reordering probabilities."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from hybrid.core.arrays import Array, owners_of, run_offsets
 from hybrid.core.strings import Strings
-from hybrid.engine.tables.counting import PhrasePairs
-from hybrid.engine.tables.extract import Spans
+from hybrid.engine.tables.phrases import Phrases, Vocabulary
 from hybrid.formats.columns import number_column
 from hybrid.formats.reordering_type import ReorderingType
-from hybrid.formats.table_writer import write_table
+from hybrid.formats.table_writer import rendered_rows
 
 _SMOOTHING = 0.5  # added to the count of each class
 
 
-def write_reordering(
-    path: Path,
+class Observations(NamedTuple):
+    offsets: Array  # by pair
+    orientations: Array  # (n, 2): previous and next
+    weights: Array
+
+
+def reordering_text(
     kind: ReorderingType,
-    phrases: Sequence[tuple[Callable[[Spans], Strings], Spans]],
-    pairs: PhrasePairs,
-    orientations: Array,
-    weights: Array,
+    vocabularies: Sequence[Vocabulary],
+    sides: Sequence[Phrases],
+    same_source: Array,
+    seen: Observations,
     threads: int,
-) -> None:
-    """`phrases` has, for each side, how to spell spans and those of the occurrences."""
-    offsets = pairs.offsets
+) -> Iterator[memoryview]:
+    """`sides` are those of distinct pairs, in order, and `same_source` numbers their sources."""
+    offsets = seen.offsets
     if kind.condition == "f":
-        phrases, offsets = phrases[:1], offsets[run_offsets(pairs.source)]
+        runs = run_offsets(same_source)
+        sides, offsets = [sides[0].take(runs[:-1])], offsets[runs]
 
     def fields_of(rows: slice) -> list[Strings]:
         bounds = offsets[rows.start : rows.stop + 1]
-        members, examples = (
-            pairs.occurrences[bounds[0] : bounds[-1]],
-            pairs.occurrences[bounds[:-1]],
+        own = slice(bounds[0], bounds[-1])
+        scores = _scores(seen.orientations[own], seen.weights[own], np.diff(bounds), kind)
+        phrases = (
+            each.spell(side.take(rows)) for each, side in zip(vocabularies, sides, strict=False)
         )
-        scores = _scores(orientations[members], weights[members], np.diff(bounds), kind)
-        return [*(spell(spans.take(examples)) for spell, spans in phrases), number_column(scores)]
+        return [*phrases, number_column(scores)]
 
-    write_table(path, len(offsets) - 1, fields_of, threads)
+    return rendered_rows(len(offsets) - 1, fields_of, threads)
 
 
 def _scores(orientations: Array, weights: Array, sizes: Array, kind: ReorderingType) -> Array:

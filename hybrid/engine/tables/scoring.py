@@ -17,14 +17,14 @@ from hybrid.core.errors import InputError
 from hybrid.core.sentences import Sentences
 from hybrid.core.strings import Strings
 from hybrid.core.threads import thread_count
-from hybrid.engine.tables.builder import speller
 from hybrid.engine.tables.counting import PhrasePairs, count_pairs
 from hybrid.engine.tables.domains import Domains, DomainScores, domain_scores
 from hybrid.engine.tables.extract import Occurrences, Spans
-from hybrid.engine.tables.inner_links import commonest_linking, links_inside
+from hybrid.engine.tables.inner_links import Linkings, commonest_linking
 from hybrid.engine.tables.lexical import given_target_weights, lexical_weights
 from hybrid.engine.tables.linkage import link_corpus
-from hybrid.engine.tables.reordering import write_reordering
+from hybrid.engine.tables.phrases import Phrases, Vocabulary
+from hybrid.engine.tables.reordering import Observations, reordering_text
 from hybrid.formats.columns import join_columns, link_column, number_column
 from hybrid.formats.extract_files import parse_amounts, parse_orientations, read_fields
 from hybrid.formats.pharaoh import check_links, parse_links
@@ -32,6 +32,7 @@ from hybrid.formats.reordering_type import ReorderingType
 from hybrid.formats.rules import gap_links, is_rule, links_text
 from hybrid.formats.scanning import SPACE
 from hybrid.formats.table_writer import write_table
+from hybrid.formats.text import write_blocks
 from hybrid.formats.word_tables import read_lexical_table
 
 Name = str | PathLike[str]
@@ -42,6 +43,8 @@ class _Extracted(NamedTuple):
     target: Sentences
     found: Occurrences
     pairs: PhrasePairs
+    words: list[Vocabulary]
+    phrases: list[Phrases]
 
     @classmethod
     def of(
@@ -54,7 +57,9 @@ class _Extracted(NamedTuple):
         sides = Sentences.encode(sources), Sentences.encode(targets)
         spans = (Spans(side.offsets[:-1].astype("i4"), side.lengths.astype("i4")) for side in sides)
         found = Occurrences(next(spans), next(spans), np.arange(len(sources) + 1))
-        return cls(*sides, found, count_pairs(*sides, found, threads, kinds))
+        words = [Vocabulary.of(side.words) for side in sides]
+        phrases = [Phrases(side.tokens, *own) for side, own in zip(sides, found[:2], strict=True)]
+        return cls(*sides, found, count_pairs(words, phrases, threads, kinds), words, phrases)
 
 
 def score_extract(
@@ -85,33 +90,32 @@ def score_extract(
         kinds = _runs(zip_longest(sources, targets, gaps))
     elif has_rules:
         kinds = np.unique(gaps, return_inverse=True)[1]
-    source, target, found, pairs = _Extracted.of(sources, targets, threads, kinds)
+    source, target, found, pairs, words, phrases = _Extracted.of(sources, targets, threads, kinds)
     check_links(inner, source.lengths, target.lengths, str(path))
     linkage = link_corpus(source, target, inner)
     weights = parse_amounts(numbers[bool(domains)], path, default=1)
-    chosen = commonest_linking(pairs, linkage.target, found.target, found.source, weights)
+    number, _, linkings = Linkings.inside(linkage.target, found.source, found.target)
+    chosen = commonest_linking(pairs, number, linkings, weights)
     token_weights = given_target_weights(table, source, target, linkage)
-    counts = np.add.reduceat(weights[pairs.occurrences], pairs.offsets[:-1])
+    counts = pairs.sums(weights)
     same_source = _runs(sources)[chosen] if in_runs else pairs.source
     totals = np.bincount(same_source, counts)[same_source]
     extras = [""] * len(counts)
     if domains:
         extras = _by_domain(Path(domains), domain_scores, path, numbers[0], pairs, weights)
-    spell_source, spell_target = speller(source), speller(target)
-
     order = np.argsort(np.minimum.reduceat(pairs.occurrences, pairs.offsets[:-1]))
 
     def fields_of(block: slice) -> list[Strings]:
         rows = order[block]
-        spans = found.source.take(chosen[rows]), found.target.take(chosen[rows])
-        inside = links_inside(linkage.target, *spans)
+        sides = [side.take(chosen[rows]) for side in phrases]
+        inside = linkings.take(number[chosen[rows]])
         if has_rules:  # whose gaps need their links in both halves
             inner = Strings.pack(links_text(inside.pairs(at)) for at in range(len(rows)))
         else:
             inner = link_column(inside.only(np.full(len(rows), links and not inverse)))
-        lexical = number_column(lexical_weights(token_weights, *spans[1])[:, None])
+        lexical = number_column(lexical_weights(token_weights, *sides[1][1:])[:, None])
         return [
-            *[spell_source(spans[0]), spell_target(spans[1])][:: -1 if inverse else 1],
+            *[words[0].spell(sides[0]), words[1].spell(sides[1])][:: -1 if inverse else 1],
             _spaced(inner),
             _joined(lexical, Strings.pack(extras[row] for row in rows.tolist())),
             number_column(np.column_stack([totals[rows], counts[rows]])),
@@ -131,10 +135,11 @@ def train_reordering(
     path, kind, threads = Path(extract), ReorderingType.parse(reordering), thread_count(threads)
     check_writable(Path(output), inputs=[path])
     sources, targets, orders, weights = read_fields(path, "source ||| target ||| orientations", 1)
-    source, target, found, pairs = _Extracted.of(sources, targets, threads)
-    phrases = [(speller(source), found.source), (speller(target), found.target)]
-    observed = parse_orientations(orders, kind, path), parse_amounts(weights, path, default=1)
-    write_reordering(Path(output), kind, phrases, pairs, *observed, threads)
+    *_, pairs, words, phrases = _Extracted.of(sources, targets, threads)
+    columns = parse_orientations(orders, kind, path), parse_amounts(weights, path, default=1)
+    seen = Observations(pairs.offsets, *(column[pairs.occurrences] for column in columns))
+    sides = [side.take(pairs.occurrences[pairs.offsets[:-1]]) for side in phrases]
+    write_blocks(Path(output), reordering_text(kind, words, sides, pairs.source, seen, threads))
 
 
 def _runs(values: Iterable[object]) -> Array:

@@ -55,10 +55,15 @@ class Analyser(NamedTuple):
             )
 
     def analyse(
-        self, lines: Sequence[Tokens], depth: Depth, threads: int = 1, name: str = "input"
+        self,
+        lines: Sequence[Tokens],
+        depth: Depth,
+        threads: int = 1,
+        name: str = "input",
+        lines_before: int = 0,
     ) -> list[Sentence]:
         """Return one tree for each line, with one word for each token."""
-        for number, tokens in enumerate(lines, 1):
+        for number, tokens in enumerate(lines, lines_before + 1):
             self.check_length(len(tokens), f"{name}:{number}")
         distinct = list(dict.fromkeys(tuple(tokens) for tokens in lines if tokens))
         shares = sum(map(len, distinct)) // _WORTH_A_PROCESS if self.model else 0

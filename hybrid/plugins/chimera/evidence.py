@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from hybrid.core.arrays import Array, find_sorted
-from hybrid.core.sentences import Links, Sentences
+from hybrid.core.sentences import AlignedCorpus
 from hybrid.engine.align.priors import KnownPairs, known_counts
 from hybrid.engine.tables.extract import Spans
 from hybrid.engine.tables.lexical import lexical_weights
@@ -18,12 +18,11 @@ _UNLINKED, _FLOOR = 0.1, 0.001  # probabilities
 _PAIR_PRIOR, _WORD_PRIOR = 0.05, 0.5  # added to counts
 
 
-def evidence_scores(
-    source: Sentences, target: Sentences, links: Links, known: KnownPairs
-) -> Callable[[Spans, Spans], Array]:
+def evidence_scores(known: KnownPairs, corpus: AlignedCorpus) -> Callable[[Spans, Spans], Array]:
     """Return a function from phrase pairs to their scores: the lexical weights that the `known`
     pairs give them, in both directions; then e to the power of 1, of the target's length, of its
     copied words, and of the source's unknown words."""
+    source, target, links = corpus
     sides = [text.map_words(str.lower) for text in (source, target)]
     sides = [text._replace(words=[*text.words, ""]) for text in sides]
     first, second, counts = known_counts(sides[0], sides[1], known)

@@ -1,17 +1,19 @@
 """The synthetic corpus: source lines beside another system's translations (Oele, 2018, 4.7)."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from hybrid.core.errors import InputError
-from hybrid.core.sentences import Sentences, split_words
+from hybrid.core.sentences import AlignedCorpus, Sentences, split_words
 from hybrid.engine.align.aligner import align_sentences
+from hybrid.engine.align.priors import Knowledge
 from hybrid.engine.align.settings import AlignerSettings
 from hybrid.engine.lm.estimate import estimate
 from hybrid.engine.lm.training import write_binary
 from hybrid.engine.prepare.punctuation import with_opening_marks
-from hybrid.engine.tables.builder import TableBuilder
+from hybrid.engine.tables.builder import Wanted, write_tables
 from hybrid.engine.tables.word_pairs import read_word_pairs
 from hybrid.formats.extract_files import read_fields
 from hybrid.formats.factors import surface_of
@@ -46,7 +48,9 @@ class Synthetic(NamedTuple):
         sources, targets = surface_of(sources), surface_of(targets)
         source = Sentences.encode(sources + surface_of(corpus[0]))
         target = Sentences.encode(targets + surface_of(corpus[1]))
-        known = None if corpus[0] else [read_word_pairs(table, threads) for table in tables]
+        known = (
+            None if corpus[0] else Knowledge([read_word_pairs(each, threads) for each in tables])
+        )
         aligner = _ALIGNER._replace(samplers=1) if corpus[0] else _ALIGNER
         links = align_sentences(source, target, aligner, threads, known)
         return cls(
@@ -80,11 +84,12 @@ class Synthetic(NamedTuple):
         if not len(links.source):
             raise InputError("the second system gave no words to make a table of; check its output")
         known = [read_word_pairs(each, threads) for each in own_tables]
-        builder = TableBuilder(source, target, links, threads=threads)
-        builder.write_phrase_table(table, more_scores=evidence_scores(source, target, links, known))
-        for kind in reordering:
-            builder.write_reordering_table(table.with_name(kind), ReorderingType.parse(kind))
-        return {kind: table.with_name(kind) for kind in reordering}
+        kinds = {table.with_name(kind): ReorderingType.parse(kind) for kind in reordering}
+        wanted = Wanted(
+            phrases=table, reordering=kinds, more_scores=partial(evidence_scores, known)
+        )
+        write_tables(AlignedCorpus(source, target, links), wanted, threads=threads)
+        return {path.name: path for path in kinds}
 
     def write_language_model(self, path: Path) -> None:
         text = Sentences.encode(filter(None, self.targets))

@@ -12,14 +12,16 @@ from pathlib import Path
 import numpy as np
 
 from hybrid.core.growing import Growing
-from hybrid.core.sentences import Links, Sentences
+from hybrid.core.sentences import AlignedCorpus, Links, Sentences
 from hybrid.engine.rules.blocks import BLOCK, READING, Blocks
 from hybrid.engine.rules.counting import count_frequent
 from hybrid.engine.rules.cutting import Conditions
-from hybrid.engine.rules.extraction import Extraction
-from hybrid.engine.rules.scoring import ScoredRules
-from hybrid.engine.tables.linkage import link_corpus
+from hybrid.engine.rules.extraction import Extraction, Grammar
+from hybrid.engine.rules.scoring import Examples, rule_rows
+from hybrid.engine.tables.rows import Scoring, Totals, scored_text
+from hybrid.engine.tables.smoothing import count_counts
 from hybrid.formats.rules import ANY
+from hybrid.formats.text import write_blocks
 from hybrid.plugins.linomat.options import RuleOptions
 from hybrid.plugins.trees.aligning import NodeLink
 
@@ -46,13 +48,20 @@ def write_linomat_rules(
         needs_frame=options.variant == "sem",
     )
     blocks = _blocks(corpus[0], corpus[1], aligned, options.variant != "synt")
-    extraction = Extraction(corpus[:2], link_corpus(*corpus), blocks, conditions, threads)
+    grammar, coded = Grammar.of(AlignedCorpus(*corpus), blocks.labels, conditions)
+    extraction, symbols = Extraction(grammar, coded, blocks, threads), grammar.symbols
     counted = count_frequent(extraction, options.min_count, options.reordering_only)
-    rules = ScoredRules(counted, extraction, threads, options.min_count)
-    rules.write(path, lexical=False)
+    rows, chosen = rule_rows(counted, symbols, threads, options.min_count)
+    variants = counted.variants[chosen]
+    targets = counted.target_totals[variants["target"]]  # the rules that were left out count too
+    totals = Totals(
+        targets, np.bincount(variants["target"])[variants["target"]], count_counts(rows.counts)
+    )
+    write_blocks(path, scored_text(rows, totals, Scoring(lexical=False), [symbols] * 2, threads))
     if examples:
-        rules.write_examples(examples)
-    return len(rules.counts)
+        text = Examples(coded, blocks.blocks).text(rows, variants["block"], symbols, threads)
+        write_blocks(examples, text)
+    return len(rows.counts)
 
 
 def _blocks(source: Sentences, target: Sentences, aligned: Aligned, has_roles: bool) -> Blocks:

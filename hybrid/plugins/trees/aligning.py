@@ -11,9 +11,9 @@ from joblib import Parallel, delayed
 
 from hybrid.core.collector import without_collecting
 from hybrid.core.plugin import Plan
-from hybrid.core.sentences import Links, Sentences
+from hybrid.core.sentences import AlignedCorpus, Links, Sentences
 from hybrid.core.step import File, Job, Step
-from hybrid.engine.tables.builder import TableBuilder
+from hybrid.engine.tables.builder import Wanted, write_tables
 from hybrid.formats.factors import surface_of
 from hybrid.formats.pharaoh import check_links, read_links
 from hybrid.formats.text import create, encode_lines, open_bytes, read_lines, stream_lines
@@ -93,8 +93,8 @@ def align_trees(
     check_links(words, texts[0].lengths, texts[1].lengths, str(links))
     with TemporaryDirectory(prefix="hybrid-") as folder, create(job.out / NODE_LINKS) as stream:
         lexicon = Path(folder, "lex.f2e")
-        builder = TableBuilder(texts[0], texts[1], words, max_phrase_length=1)
-        builder.write_lexical_tables(lexicon.with_suffix(".e2f"), lexicon)
+        wanted = Wanted(lexical=[lexicon.with_suffix(".e2f"), lexicon])
+        write_tables(AlignedCorpus(texts[0], texts[1], words), wanted)
         workers = Parallel(
             min(job.threads, len(words.offsets) // _PAIRS_AT_ONCE + 1), return_as="generator"
         )

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from hybrid.core.lists import Lists
+from hybrid.core.sentences import AlignedCorpus
 from hybrid.engine.joint.bags import Choices, Table, learn_choices
 from hybrid.engine.joint.models import train_joint_models
 from hybrid.engine.joint.pairs import Pairs
@@ -25,7 +26,7 @@ def aligned(rows):
 
 def trained(corpus, epochs):
     classes = [{word: at for at, word in enumerate(side.words)} for side in corpus[:2]]
-    return train_joint_models(corpus, classes, epochs, 2)
+    return train_joint_models(AlignedCorpus(*corpus), classes, epochs, 2)
 
 
 def scores(models, rows):

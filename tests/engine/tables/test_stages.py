@@ -3,7 +3,9 @@
 import pytest
 
 import hybrid
-from hybrid.engine.tables.builder import TableBuilder
+from hybrid.core.sentences import AlignedCorpus
+from hybrid.engine.tables.builder import Wanted, write_tables
+from hybrid.engine.tables.rows import Scoring
 from hybrid.formats.pharaoh import write_links
 from hybrid.formats.reordering_type import ReorderingType
 from hybrid.formats.text import read_lines, write_lines
@@ -134,9 +136,9 @@ def test_the_stages_give_the_tables_of_one_pass(tmp_path, seed):
     hybrid.consolidate(*halves, tmp_path / "phrases", smoothing=smoothing)
     hybrid.train_reordering(tmp_path / "x.o", tmp_path / "order", reordering=reordering)
 
-    builder = TableBuilder(as_sentences(sources), as_sentences(targets), as_links(links))
-    builder.write_phrase_table(tmp_path / "phrases.once", smoothing=smoothing)
-    builder.write_reordering_table(tmp_path / "order.once", ReorderingType.parse(reordering))
+    aligned = AlignedCorpus(as_sentences(sources), as_sentences(targets), as_links(links))
+    orders = {tmp_path / "order.once": ReorderingType.parse(reordering)}
+    write_tables(aligned, Wanted((), tmp_path / "phrases.once", orders, Scoring(smoothing)))
     for name in "phrases", "order":
         (rows, scores), (expected_rows, expected) = map(
             parsed, (tmp_path / name, tmp_path / f"{name}.once")

@@ -3,8 +3,9 @@ from itertools import combinations, product
 
 import pytest
 
-from hybrid.core.sentences import Sentences
-from hybrid.engine.tables.builder import TableBuilder
+from hybrid.core.sentences import AlignedCorpus, Sentences
+from hybrid.engine.tables.builder import Wanted, write_generation_table, write_tables
+from hybrid.engine.tables.rows import Scoring
 from hybrid.engine.tables.settings import FactorMap
 from hybrid.formats.pharaoh import parse_links
 from hybrid.formats.reordering_type import ReorderingType
@@ -33,7 +34,7 @@ def consistent_boxes(source, target, links, limit):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_counts_and_orientations_match_the_definition(tmp_path, seed):
+def test_counts_and_orientations_match_the_definition(tmp_path, with_spare, seed):
     sources, targets, links = random_aligned_corpus(seed)
     limit = 2 + seed % 4
     counts, monotone = Counter(), Counter()
@@ -42,11 +43,11 @@ def test_counts_and_orientations_match_the_definition(tmp_path, seed):
             pair = " ".join(source[f1:f2]), " ".join(target[e1:e2])
             counts[pair] += 1
             monotone[pair] += (f1 - 1, e1 - 1) in linked | {(-1, -1)} and (f2, e1 - 1) not in linked
-    builder = TableBuilder(
-        as_sentences(sources), as_sentences(targets), as_links(links), max_phrase_length=limit
-    )
-    builder.write_phrase_table(tmp_path / "phrases")
-    builder.write_reordering_table(tmp_path / "orders", ReorderingType.parse("msd-backward-fe"))
+    corpus = AlignedCorpus(as_sentences(sources), as_sentences(targets), as_links(links))
+    orders = {tmp_path / "orders": ReorderingType.parse("msd-backward-fe")}
+    if seed % 2:
+        with_spare(5000)
+    write_tables(corpus, Wanted((), tmp_path / "phrases", orders), max_phrase_length=limit)
     lines = read_lines(tmp_path / "phrases")
     assert lines == sorted(lines, key=str.encode)
     assert {
@@ -59,19 +60,19 @@ def test_counts_and_orientations_match_the_definition(tmp_path, seed):
 
 def test_a_tie_between_linkings_goes_to_the_greater(tmp_path):
     source, target = Sentences.encode(["a b"] * 2), Sentences.encode(["x y"] * 2)
-    builder = TableBuilder(source, target, parse_links(["0-0 1-1", "1-0 0-1"], ""))
-    builder.write_phrase_table(tmp_path / "table")
+    corpus = AlignedCorpus(source, target, parse_links(["0-0 1-1", "1-0 0-1"], ""))
+    write_tables(corpus, Wanted(phrases=tmp_path / "table"))
     assert "a b ||| x y ||| 1 0.25 1 0.25 ||| 1-0 0-1 ||| 2 2 2 ||| |||" in read_lines(
         tmp_path / "table"
     )
 
 
-def golden_builder(golden, stem, count):
+def golden_corpus(golden, stem, count):
     source, target = (
         Sentences.encode(read_lines(golden / f"{stem}.{x}")[:count]) for x in ("en", "nl")
     )
     links = parse_links(read_lines(golden / "train.links")[:count], "links")
-    return TableBuilder(source, target, links, threads=2)
+    return AlignedCorpus(source, target, links)
 
 
 def assert_same_table(ours, theirs):
@@ -91,25 +92,25 @@ def assert_same_table(ours, theirs):
     ],
 )
 def test_phrase_tables_reproduce_moses(golden, tmp_path, name, count, factors, smoothing):
-    builder = golden_builder(golden, "train" if factors == "0-0" else "train.factored", count)
-    builder.write_phrase_table(tmp_path / name, FactorMap.parse(factors), smoothing)
+    corpus = golden_corpus(golden, "train" if factors == "0-0" else "train.factored", count)
+    wanted = Wanted(phrases=tmp_path / name, scoring=Scoring(smoothing))
+    write_tables(corpus, wanted, FactorMap.parse(factors), threads=2)
     assert_same_table(tmp_path / name, golden / name)
 
 
 @pytest.mark.parametrize("kind", ["wbe-msd-bidirectional-fe", "hier-mslr-bidirectional-fe"])
 def test_reordering_tables_reproduce_moses(golden, tmp_path, kind):
-    builder = golden_builder(golden, "train", 1500)
-    builder.write_reordering_table(tmp_path / "table", ReorderingType.parse(kind))
+    corpus = golden_corpus(golden, "train", 1500)
+    write_tables(corpus, Wanted(reordering={tmp_path / "table": ReorderingType.parse(kind)}))
     assert read_lines(tmp_path / "table") == [
         line.strip() for line in read_lines(golden / f"reordering-table.{kind}.gz")
     ]
 
 
 def test_word_tables_reproduce_moses(golden, tmp_path):
-    golden_builder(golden, "train", 1500).write_lexical_tables(
-        tmp_path / "lex.e2f", tmp_path / "lex.f2e"
-    )
-    factored = golden_builder(golden, "train.factored", 500)
-    factored.write_generation_table(tmp_path / "generation.1-0.gz", FactorMap.parse("1-0"))
+    wanted = Wanted(lexical=[tmp_path / "lex.e2f", tmp_path / "lex.f2e"])
+    write_tables(golden_corpus(golden, "train", 1500), wanted)
+    factored = golden_corpus(golden, "train.factored", 500).target
+    write_generation_table(tmp_path / "generation.1-0.gz", factored, FactorMap.parse("1-0"))
     for name in "lex.e2f", "lex.f2e", "generation.1-0.gz":
         assert sorted(read_lines(tmp_path / name)) == sorted(read_lines(golden / name))

@@ -6,8 +6,8 @@ from hybrid.core.arrays import Array, offsets_of
 from hybrid.engine.decode import feature as kinds
 from hybrid.engine.decode.chart.model import ChartModel, Vocabulary
 from hybrid.engine.decode.chart.table import TABLE, Grammar, describe
+from hybrid.engine.decode.compiling import floored_log
 from hybrid.engine.decode.offers import offer_scores
-from hybrid.engine.decode.tables import floored_log
 from hybrid.formats.markup import Offer
 
 

@@ -12,8 +12,8 @@ from hybrid.core.fingerprint import file_fingerprint
 from hybrid.core.kernels import inline, kernel
 from hybrid.core.memory import float32_array, int32_array
 from hybrid.core.ragged import Ragged, build_trie
+from hybrid.engine.decode.compiling import floored_log
 from hybrid.engine.decode.feature import Feature
-from hybrid.engine.decode.tables import floored_log
 from hybrid.formats import on_disk
 from hybrid.formats.on_disk_reader import read_on_disk
 from hybrid.formats.rules import ANY, GAP, WORD, Rules, kinds_of, labels_in, read_rules

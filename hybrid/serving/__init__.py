@@ -1,0 +1,1 @@
+"""`hybrid serve`: a loaded system behind HTTP."""
