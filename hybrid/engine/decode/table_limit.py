@@ -14,6 +14,9 @@ from hybrid.engine.decode.tables import Entries, PhraseTable
 from hybrid.engine.decode.weighting import Weighting
 from hybrid.engine.lm.query import STATE
 
+_WORTH_REMEMBERING = 2  # times the limit, in entries
+_MOST_REMEMBERED = 20_000  # sources
+
 
 class _Ranking(NamedTuple):
     table_weights: Array  # float64 (n_scores,)
@@ -39,17 +42,32 @@ def best_options(
     entries = ranges(first, kept)
     crowded = np.flatnonzero(kept < counts)
     if len(crowded):
-        scratch = _Scratch(
-            np.empty(limit, HEAP_ENTRY),
-            np.empty(1, ALONE),
-            np.empty(table.longest_target, SCORED_WORD),
-            np.empty(2, STATE),
-        )
-        chosen = np.empty((len(crowded), limit), np.int64)
-        ranking = _ranking(model, weighting, table)
-        _choose_all(table.entries, first[crowded], counts[crowded], ranking, scratch, chosen)
+        chosen = _remembered(model, weighting, table, first[crowded], counts[crowded])
         entries[offsets_of(kept)[crowded, None] + np.arange(limit)] = chosen
     return Options.from_table(model, table, owners_of(kept), entries)
+
+
+def _remembered(
+    model: Model, weighting: Weighting, table: PhraseTable, first: Array, counts: Array
+) -> Array:
+    """Return each source's best entries. The most crowded sources recur in almost every line."""
+    known, limit = table.best_entries(weighting.vector.tobytes()), table.feature.table_limit
+    chosen, is_new = np.empty((len(first), limit), np.int64), np.ones(len(first), bool)
+    for at, source in enumerate(first.tolist()):
+        if source in known:
+            chosen[at], is_new[at] = known[source], False
+    scratch = _Scratch(
+        np.empty(limit, HEAP_ENTRY),
+        np.empty(1, ALONE),
+        np.empty(table.longest_target, SCORED_WORD),
+        np.empty(2, STATE),
+    )
+    first, counts, found = first[is_new], counts[is_new], chosen[is_new]
+    _choose_all(table.entries, first, counts, _ranking(model, weighting, table), scratch, found)
+    chosen[is_new], is_worth = found, counts > _WORTH_REMEMBERING * limit
+    if len(known) < _MOST_REMEMBERED:
+        known.update(zip(first[is_worth].tolist(), found[is_worth], strict=True))
+    return chosen
 
 
 def _ranking(model: Model, weighting: Weighting, table: PhraseTable) -> _Ranking:

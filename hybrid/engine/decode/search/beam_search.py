@@ -15,6 +15,7 @@ from hybrid.engine.decode.room import has_room
 from hybrid.engine.decode.search.constraints import permits
 from hybrid.engine.decode.search.coverage import is_free
 from hybrid.engine.decode.search.expand import expand, plan_move
+from hybrid.engine.decode.search.memo import forget
 from hybrid.engine.decode.search.problem import Problem, Sentence
 from hybrid.engine.decode.search.stack import close_stack, open_stack
 from hybrid.engine.decode.search.workspace import MOVES, NONE, Workspace
@@ -50,6 +51,7 @@ def _start(problem: Problem, work: Workspace) -> None:
     root.first_gap = root.start = root.end = root.block_start = root.block_end = 0
     root.choice = root.best_arc = root.other_arcs = root.below = NONE
     tally.nodes, tally.arcs, tally.states = 1, 0, phrases.alone.size
+    forget(tally)
     work.stack_offsets[0], work.stack_offsets[1] = 0, 1
     count = len(phrases.models)
     for index in range(count + len(problem.operations.models)):

@@ -14,7 +14,8 @@ from hybrid.core.heap import HEAP_ENTRY, pop, push
 from hybrid.core.kernels import inline
 from hybrid.core.strings import EMPTY_KEY, extend_key
 from hybrid.engine.decode.room import has_room
-from hybrid.engine.decode.search.expand import score_phrase, score_sequence
+from hybrid.engine.decode.search.expand import score_sequence
+from hybrid.engine.decode.search.memo import score_phrase
 from hybrid.engine.decode.search.ordering import distortion, orientations
 from hybrid.engine.decode.search.problem import Problem, Sentence
 from hybrid.engine.decode.search.workspace import (

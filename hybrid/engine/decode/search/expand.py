@@ -8,11 +8,11 @@ from hybrid.core.arrays import Hash, Record, int64
 from hybrid.core.kernels import inline
 from hybrid.core.strings import EMPTY_KEY, extend_key
 from hybrid.engine.decode.operations import Place, Scores, score_operations, weighted
-from hybrid.engine.decode.phrase_lm import score_ending, score_in_context
 from hybrid.engine.decode.room import has_room
 from hybrid.engine.decode.search.choices import HIERARCHICAL
 from hybrid.engine.decode.search.coverage import covering, is_covered
 from hybrid.engine.decode.search.future import remaining
+from hybrid.engine.decode.search.memo import memo_row, remembered_score
 from hybrid.engine.decode.search.ordering import (
     Block,
     Orientations,
@@ -82,6 +82,7 @@ def expand(problem: Problem, sentence: Sentence, work: Workspace, move: Move) ->
         block = top_block(work.nodes, move.node, move.start, move.end)
     place = place_key(move.first_gap, move.coverage, move.end)
     leader, key = leader_at(work, place), _move_key(problem, node, move, place, block)
+    row = memo_row(problem, work, node, group, is_last) - group.first
     for index in range(group.first, group.end):
         choice = choices.all[index]
         threshold = threshold_at(tally, problem.beam, leader)
@@ -92,16 +93,16 @@ def expand(problem: Problem, sentence: Sentence, work: Workspace, move: Move) ->
         outlook = 0.0 if is_last else choice.outlook
         if choice.hope + score + outlook < needed:
             continue
-        from_models, free = _score_language_models(problem, work, node, choice, is_last)
-        score += move.score + choice.score + from_models
+        score += move.score + choice.score
+        score += remembered_score(problem, work, row + index, node, choice, is_last)
         if len(problem.operations.models):
             if score + choice.operations_hope + move.remaining + outlook < threshold:
                 continue
-            from_models, free = _score_operations(problem, work, node, choice, move.start, free)
-            score += from_models
+            score += _score_operations(problem, work, node, choice, move.start)
         total = score + move.remaining + outlook
         if total >= threshold:
-            tally.states, leader.total = free, max(leader.total, total)
+            leader.total = max(leader.total, total)
+            _gather_states(problem, work, row + index)
             _enter(problem, work, move, block, key, index, score, total)
 
 
@@ -129,44 +130,25 @@ def _move_key(problem: Problem, node: Record, move: Move, place: Hash, block: Bl
 
 
 @inline
-def _score_language_models(
-    problem: Problem, work: Workspace, node: Record, choice: Record, is_last: bool
-) -> tuple[float, int]:
-    """Leave the next states in `work.states`. Return the score, and the first unused state."""
-    total, free = 0.0, work.tally[0].states
-    for index in range(len(problem.phrases.models)):
-        score, state = score_phrase(problem, index, node, choice, is_last, free)
-        total += problem.weighting.language_models[index].weight * score
-        work.states[index] = state
-        free += state == free
-    return total, free
-
-
-@inline
-def score_phrase(
-    problem: Problem, index: int, node: Record, choice: Record, is_last: bool, free: int
-) -> tuple[float, int]:
-    """Return one language model's score for appending a choice to a node, and its next state."""
-    option, length = int64(choice.option), int64(choice.length)
-    context = int64(node.states[index])
-    score, state = score_in_context(problem.phrases, index, option, length, context, free)
-    if is_last and length > 0:  # Moses skips </s> after an empty phrase
-        score += score_ending(problem.phrases, index, state, free + 1)
-    return score, state
-
-
-@inline
 def _score_operations(
-    problem: Problem, work: Workspace, node: Record, choice: Record, start: int, free: int
-) -> tuple[float, int]:
-    """Like `_score_language_models`, for the operation sequence models."""
+    problem: Problem, work: Workspace, node: Record, choice: Record, start: int
+) -> float:
+    """The models' next states are left in the first unused ones."""
     total = 0.0
     for index in range(len(problem.operations.models)):
-        scores = score_sequence(problem, index, node, choice, start, free)
+        scores = score_sequence(problem, index, node, choice, start, work.tally[0].states + index)
         total += weighted(problem.weighting.operations[index], scores)
-        work.states[len(problem.phrases.models) + index] = free
-        free += 1
-    return total, free
+    return total
+
+
+@inline
+def _gather_states(problem: Problem, work: Workspace, memo_at: int) -> None:
+    """Put those of the hypothesis that was just scored in `work.states`, and keep them."""
+    for index in range(len(problem.phrases.models)):
+        work.states[index] = work.memo_states[memo_at, index]
+    for index in range(len(problem.phrases.models), _state_count(problem)):
+        work.states[index] = work.tally[0].states
+        work.tally[0].states += 1
 
 
 @inline

@@ -47,7 +47,7 @@ class Searcher:
         while True:
             room = self._room
             problem = self._problem(source, options, request, longest, room)
-            work = Workspace.create(room, longest)
+            work = Workspace.create(room, longest, len(model.language_models))
             wanted = request.n_best, request.distinct
             reader = Reader.create(room, *wanted, words, options.features, self._static_columns)
             out = Derivations.create(room, model.features.size)

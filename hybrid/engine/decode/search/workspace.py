@@ -48,11 +48,14 @@ ARC = np.dtype(
 # The best total among the candidates of one stack that are at the same place in the source.
 LEADER = np.dtype([("place", "u8"), ("stack", "i8"), ("total", "f8")], align=True)
 _LEADERS = 1 << 10
+MEMO_ROW = np.dtype([("key", "u8"), ("epoch", "i4"), ("first", "i4")])
+_MEMO_ROWS, _MEMO_SIZE = 1 << 12, 1 << 15
 TALLY = np.dtype(
     [
         ("threshold", "f8"),  # the total that a hypothesis needs to enter the stack being filled
         *((name, "i8") for name in ("nodes", "arcs", "states", "candidates", "moves")),
         *((name, "i8") for name in ("stack", "ranked", "entered", "links", "derivations", "steps")),
+        *((name, "i8") for name in ("epoch", "remembered")),  # of the memo
         ("outgrown", "i8"),  # the field of Room that was too small, or NONE
     ],
     align=True,
@@ -86,11 +89,15 @@ class Workspace(NamedTuple):
     ranking: Array  # HEAP_ENTRY, the best totals among the candidates
     moves: Array  # HEAP_ENTRY, the (node, span) pairs that lead into the stack being filled
     states: Array  # int64 (MAX_LANGUAGE_MODELS,), of the hypothesis being scored
+    memo_rows: Array  # MEMO_ROW, by context and group; a collision only costs time
+    memo_scores: Array  # float32; NaN until asked for
+    memo_states: Array  # int32 (n_scores, n_language_models)
 
     @classmethod
-    def create(cls, room: Room, longest: int) -> Workspace:
+    def create(cls, room: Room, longest: int, language_models: int) -> Workspace:
         tally = np.zeros(1, TALLY)
         tally["outgrown"] = NONE
+        memo_size = max(_MEMO_SIZE, room.candidates)  # any group fits
         return cls(
             tally,
             np.empty(room.nodes, NODE),
@@ -102,4 +109,7 @@ class Workspace(NamedTuple):
             np.empty(room.candidates, HEAP_ENTRY),
             np.empty(room.moves, HEAP_ENTRY),
             np.empty(MAX_LANGUAGE_MODELS, np.int64),
+            np.zeros(_MEMO_ROWS, MEMO_ROW),
+            np.empty(memo_size, np.float32),
+            np.empty((memo_size, language_models), np.int32),
         )
