@@ -41,7 +41,7 @@ class KernelCache(NullCache):
         if xxhash.xxh3_128_digest(content[_CHECKSUM_SIZE:]) != content[:_CHECKSUM_SIZE]:
             return None
         note_use(self._folder)
-        context.refresh()
+        # No `context.refresh()`: it takes half a second to import what only the compiler needs.
         stored, reduced = pickle.loads(content[_CHECKSUM_SIZE:])
         return CompileResult._rebuild(context, *reduced) if stored == signature else None
 
