@@ -1,7 +1,7 @@
 """A corpus of any size whose vocabulary and phrases keep growing, as those of real text do.
 
-A pair is one or two real pairs, in which some words that translate each other are replaced. The
-replacements follow Zipf's law: the commoner ones are real, and the endless tail is coined.
+A pair is a few real pairs in a row, in which some words that translate each other are replaced.
+The replacements follow Zipf's law: the commoner ones are real, and the endless tail is coined.
 """
 
 import html
@@ -20,7 +20,7 @@ from hybrid.formats.corpus import CorpusFiles
 from hybrid.formats.text import create, encode_lines
 
 _REPLACED = 0.6  # of the words that have one partner
-_DOUBLED = 0.35  # of the pairs, which gives sentences the length of Europarl's
+_FURTHER_PAIRS = 1.6  # on average, which gives sentences about the length of Europarl's
 _ZIPF_EXPONENT, _ZIPF_SHIFT = 1.8, 400
 _LONGEST = 40  # words in a real sentence that is used
 _BLOCK = 20_000
@@ -45,7 +45,7 @@ def _blocks(corpus: AlignedCorpus, pairs: int) -> Iterator[list[list[str]]]:
     spelt = ([text.words[word] for word in text.tokens[at]] for text, at in sides)
     lexicon = [pair for pair, _ in Counter(zip(*spelt, strict=True)).most_common()]
     for done in range(0, pairs, _BLOCK):
-        firsts = offsets_of(1 + (rng.random(min(_BLOCK, pairs - done)) < _DOUBLED))
+        firsts = offsets_of(1 + rng.poisson(_FURTHER_PAIRS, min(_BLOCK, pairs - done)))
         block = corpus.take(rng.choice(usable, firsts[-1]))
         places = _replaceable(block)
         places = places[:, rng.random(places.shape[1]) < _REPLACED]

@@ -1,6 +1,5 @@
 """The commands, and how messages and errors reach the user."""
 
-import atexit
 import gc
 import io
 import logging
@@ -133,9 +132,8 @@ def moses_main() -> int:
 
 def _own_the_process() -> None:
     stop_promptly()
-    # The collector would scan the imported libraries' objects again and again, and last at the end.
+    # The collector would scan the imported libraries' objects again and again.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
 
 
 def _fail(message: str, status: int = 1) -> int:

@@ -28,7 +28,7 @@ from hybrid.formats.json_file import write_json
 from hybrid.formats.pharaoh import format_links, write_links
 from hybrid.formats.reordering_type import ReorderingType
 from hybrid.formats.span_pairs import read_span_pairs
-from hybrid.formats.text import each_line, read_lines, write_lines
+from hybrid.formats.text import each_line, each_record, read_lines, write_lines
 from hybrid.system.folder import PRIORS, TYPOGRAPHY
 
 TEXT, TRUECASER, LINKS, MODEL = "text", "truecase-model", "links", "lm.probing"
@@ -132,9 +132,9 @@ def build_interpolated_model(
 
 def prepare_like(job: Job, text: Path, language: str, truecaser: Path, encoding: str) -> None:
     """Prepare a further text as the corpus was."""
-    write_lines(
-        job.out / TEXT, Preparer.load(language, truecaser).prepare(read_lines(text, encoding))
-    )
+    preparer = Preparer.load(language, truecaser)
+    tokens = map(preparer.tokenize, each_record(text, encoding))
+    write_lines(job.out / TEXT, map(preparer.truecase, tokens))
 
 
 def build_companion(
@@ -149,7 +149,7 @@ def learn_casing(job: Job, tables: list[Path], side: int) -> None:
 
 
 def read_model_text(path: Path, factor: int) -> Sentences:
-    sentences = Sentences.encode(filter(str.strip, each_line(path)))
+    sentences = Sentences.encode(filter(str.strip, each_record(path)))
     return select_factors(sentences, [factor], "the target text")
 
 

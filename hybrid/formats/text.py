@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import batched, chain
+from itertools import batched, chain, islice
 from pathlib import Path
 from typing import IO, cast
 
@@ -103,12 +103,17 @@ def read_lines(path: Path, encoding: str = UTF8) -> list[str]:
     return list(each_line(path, encoding))
 
 
-def read_records(path: Path, encoding: str = UTF8) -> list[str]:
-    """Read a file of rows, which would otherwise be one long row if lone CRs ended them."""
-    lines = read_lines(path, encoding)
-    if len(lines) == 1 and "\r" in lines[0]:
+def each_record(path: Path, encoding: str = UTF8) -> Iterator[str]:
+    """Read a file whose lines nothing counts. If lone CRs ended them, they would pass for one."""
+    lines = each_line(path, encoding)
+    first = [*islice(lines, 2)]
+    if len(first) == 1 and "\r" in first[0]:
         raise InputError(f"{path}:1: its lines end in a lone CR; save it with LF or CRLF")
-    return lines
+    return chain(first, lines)
+
+
+def read_records(path: Path, encoding: str = UTF8) -> list[str]:
+    return list(each_record(path, encoding))
 
 
 def encode_lines(lines: Iterable[str]) -> bytes:

@@ -14,7 +14,7 @@ from hybrid.core.threads import thread_count
 from hybrid.engine.lm.estimate import check_text
 from hybrid.engine.lm.model import LanguageModel
 from hybrid.engine.neural_settings import Effort, LanguageModelKind, VectorKind
-from hybrid.formats.text import UTF8, read_lines, require_file
+from hybrid.formats.text import UTF8, read_records, require_file
 from hybrid.formats.word2vec import write_word2vec
 lazy from hybrid.engine.neural.embeddings import train_vectors as learn_vectors
 lazy from hybrid.engine.neural.language_models import NeuralLanguageModel
@@ -87,6 +87,6 @@ def _check_kind(kind: str, kinds: object) -> None:
 
 
 def _read(text: Name, encoding: str) -> Sentences:
-    sentences = Sentences.encode(read_lines(Path(text), encoding))
+    sentences = Sentences.encode(read_records(Path(text), encoding))
     check_text(sentences, str(text))
     return sentences.take(np.flatnonzero(sentences.lengths))

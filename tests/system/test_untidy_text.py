@@ -100,3 +100,12 @@ def test_a_model_works_from_a_read_only_folder_with_an_odd_name(corpus, tmp_path
     assert {
         each: each.stat().st_mtime_ns for each in [model, *model.iterdir()]
     } == before  # as root
+
+
+def test_further_text_with_lone_crs_is_refused(corpus, tmp_path):
+    (text := tmp_path / "more.es").write_bytes(b"el gato\rel perro\r")
+    keys = {"preset": "moses", "alignment": corpus / "links", "monolingual": str(text)}
+    with pytest.raises(hybrid.HybridError, match=r"more\.es:1: its lines end in a lone CR"):
+        hybrid.train(corpus / "train", "en", "es", tmp_path / "model", **keys)
+    with pytest.raises(hybrid.HybridError, match="lone CR"):
+        hybrid.train_lm(text)

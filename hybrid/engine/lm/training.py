@@ -13,7 +13,7 @@ from hybrid.engine.lm.estimate import check_order
 from hybrid.engine.lm.interpolation import interpolate
 from hybrid.formats.arpa import NgramModel, write_arpa
 from hybrid.formats.probing_builder import build_probing
-from hybrid.formats.text import UTF8, create, each_line
+from hybrid.formats.text import UTF8, create, each_record
 
 
 def train_lm(
@@ -41,8 +41,8 @@ def train_lm(
         check_writable(Path(output), inputs=[*paths, *([Path(dev)] if dev else [])])
     written = arpa or binary
     with limited(memory, folder_beside(Path(written)) if written else None):
-        held_out = Sentences.encode(each_line(Path(dev), encoding)) if dev else None
-        texts = {str(path): Sentences.encode(each_line(path, encoding)) for path in paths}
+        held_out = Sentences.encode(each_record(Path(dev), encoding)) if dev else None
+        texts = {str(path): Sentences.encode(each_record(path, encoding)) for path in paths}
         model = interpolate(texts, order, held_out)
         del texts
         if arpa:
