@@ -19,8 +19,8 @@ from hybrid.engine.prepare.tokenizer import tokenizer_for
 from hybrid.formats.corpus import CorpusFiles
 from hybrid.formats.text import create, encode_lines
 
-_REPLACED = 0.6  # of the words that have one partner
-_FURTHER_PAIRS = 1.6  # on average, which gives sentences about the length of Europarl's
+_REPLACED = 0.3  # of the words that have one partner
+_FURTHER_PAIRS = 1.15  # on average, since the real sentences are short
 _ZIPF_EXPONENT, _ZIPF_SHIFT = 1.8, 400
 _LONGEST = 40  # words in a real sentence that is used
 _BLOCK = 20_000

@@ -7,8 +7,12 @@ object that gave out an address keeps its memory alive, and has checked its size
 
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
+
+
+CHUNK = 16  # bytes
 
 
 def _loader(value_type: Any) -> Any:
@@ -47,3 +51,19 @@ def _viewer(value_type: Any) -> Any:
 
 int32_array = _viewer(types.int32)
 float32_array = _viewer(types.float32)
+
+
+@intrinsic
+def copy_chunk(typing_context: Any, source: Any, start: Any, out: Any, at: Any) -> Any:
+    """Copy CHUNK bytes between contiguous uint8 arrays, in one load and one store."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def place(index: int) -> Any:
+            array = context.make_array(signature.args[index])(context, builder, arguments[index])
+            byte = builder.gep(array.data, [arguments[index + 1]])
+            return builder.bitcast(byte, ir.VectorType(ir.IntType(8), CHUNK).as_pointer())
+
+        builder.store(builder.load(place(0), align=1), place(2), align=1)
+        return context.get_dummy_value()
+
+    return types.void(source, types.int64, out, types.int64), generate

@@ -6,15 +6,18 @@ import numpy as np
 
 from hybrid.core.arrays import Array, offsets_of
 from hybrid.core.kernels import inline, kernel
+from hybrid.core.memory import CHUNK, copy_chunk
 from hybrid.core.ragged import copy_bytes
 from hybrid.core.sentences import Links
-from hybrid.core.strings import Strings
+from hybrid.core.strings import EMPTY_KEY, Strings, extend_key
 from hybrid.formats.scanning import LETTER_E, MINUS, PLUS, POINT, SPACE, ZERO
 
 ROWS_PER_BLOCK = 1 << 15  # what a writer renders at once
 
 _NUMBER_BYTES = 17  # "-0.000123456789 "
 _LINK_BYTES = 22  # two int32, a hyphen and a space
+_RECENT = 1 << 11
+_WRITTEN = np.dtype([("value", "f8"), ("start", "i8"), ("end", "i8")])
 _LOWEST_POWER = -330
 _POWERS_OF_TEN = np.array([float(f"1e{power}") for power in range(_LOWEST_POWER, 309)])
 
@@ -41,7 +44,9 @@ def picked(texts: Strings, chosen: Array) -> Strings:
 def number_column(values: Array, *, exact: bool = False) -> Strings:
     """Row i holds the finite `values[i]` as C's `%g`, or with `exact` as float32 needs."""
     column = _empty_column(len(values), values.size * _NUMBER_BYTES)
-    _render_numbers(np.ascontiguousarray(values, np.float64), exact, column)
+    _render_numbers(
+        np.ascontiguousarray(values, np.float64), exact, np.zeros(_RECENT, _WRITTEN), column
+    )
     return column
 
 
@@ -70,6 +75,15 @@ def _empty_column(rows: int, size: int) -> Strings:
 def _put(out: Array, at: int, byte: int) -> int:
     out[at] = byte
     return at + 1
+
+
+@inline
+def _append(source: Array, start: int, end: int, out: Array, at: int) -> int:
+    """Like `copy_bytes`, but it may spoil what follows, and so needs no loop for a short text."""
+    if end - start <= CHUNK and start + CHUNK <= len(source) and at + CHUNK <= len(out):
+        copy_chunk(source, start, out, at)
+        return at + end - start
+    return copy_bytes(source, start, end, out, at)
 
 
 @inline
@@ -104,9 +118,8 @@ def _render_phrases(
     at = 0
     for row in range(len(starts)):
         for word in tokens[starts[row] : starts[row] + lengths[row]]:
-            at = copy_bytes(
-                words.data, words.offsets[word], words.offsets[word + 1], column.data, at
-            )
+            start, end = words.offsets[word], words.offsets[word + 1]
+            at = _append(words.data, start, end, column.data, at)
             at = _put(column.data, at, SPACE)
         at = _end_row(column, row, at)
 
@@ -122,13 +135,22 @@ def _render_links(links: Links, column: Strings) -> None:
 
 
 @kernel
-def _render_numbers(values: Array, exact: bool, column: Strings) -> None:
+def _render_numbers(values: Array, exact: bool, recent: Array, column: Strings) -> None:
+    """Most numbers of a table recur, so they are copied from where they were last written."""
     at = 0
     for row in range(len(values)):
         for value in values[row]:
-            if value < 0:
-                at = _put(column.data, at, MINUS)
-            at = _put(column.data, _put_magnitude(column.data, at, abs(value), exact), SPACE)
+            seen = recent[
+                extend_key(EMPTY_KEY, np.float64(value).view(np.uint64)) % np.uint64(_RECENT)
+            ]
+            if seen.value == value and seen.end > 0:
+                at = _append(column.data, seen.start, seen.end, column.data, at)
+            else:
+                seen.value, seen.start = value, at
+                if value < 0:
+                    at = _put(column.data, at, MINUS)
+                seen.end = at = _put_magnitude(column.data, at, abs(value), exact)
+            at = _put(column.data, at, SPACE)
         at = _end_row(column, row, at)
 
 

@@ -143,7 +143,8 @@ def byte_blocks(path: Path, size: int = 4 << 20) -> Generator[bytes]:
         separating = _ANY_NO_BREAK if b" " not in block else _NO_BREAK_BETWEEN_FIELDS
         while block:
             block += stream.readline()
-            block = separating.sub(b" ", block) if _NO_BREAK in block else block
+            if _NO_BREAK[-1] in block and _NO_BREAK in block:  # one byte is found much faster
+                block = separating.sub(b" ", block)
             yield block if block.endswith(b"\n") else block + b"\n"
             block = stream.read(size)
 

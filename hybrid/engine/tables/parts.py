@@ -25,6 +25,7 @@ from hybrid.formats.text import write_blocks
 
 _BYTES_EACH = 300  # of an occurrence, while its shard or its part is worked on
 _FEWEST, _MOST = 2000, 10**8  # occurrences in a shard
+_HANDY, _MOST_HANDY_PARTS = 3 * 10**6, 200  # even with memory to spare, larger parts are slower
 _MOST_PER_TOKEN = 200  # occurrences; a corpus that fits at this rate is not sampled
 _SAMPLE_LINES, _SAMPLE_SHARE = 1000, 1e-3
 
@@ -109,7 +110,7 @@ def _bounds[Shard](
 ) -> Array:
     """Return the beginnings at which each part but the first starts, judging by a sample."""
     room, tokens, keys = min(room_for(_BYTES_EACH), _MOST), lengths.sum(), [np.empty(0, np.int64)]
-    if shard_count(tokens * _MOST_PER_TOKEN, room, _FEWEST) == 1:
+    if shard_count(tokens * _MOST_PER_TOKEN, min(room, _HANDY), _FEWEST) == 1:
         return keys[0]
     size = min(len(lengths), max(_SAMPLE_LINES, int(_SAMPLE_SHARE * len(lengths))))
     lines = np.sort(np.random.default_rng(0).choice(len(lengths), size, replace=False))
@@ -117,7 +118,8 @@ def _bounds[Shard](
         keys.append(method.vocabularies[0].beginnings(found.sources))
     sample = np.sort(np.concatenate(keys))
     expected = len(sample) * tokens / max(1, lengths[lines].sum())
-    count = shard_count(expected, room if expected <= room else room / threads, _FEWEST)
+    most = min(room, max(_HANDY, expected / _MOST_HANDY_PARTS))
+    count = shard_count(expected, most if expected <= most else min(most, room / threads), _FEWEST)
     return np.unique(sample[np.arange(1, count) * len(sample) // count])
 
 
