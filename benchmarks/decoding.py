@@ -1,6 +1,7 @@
-"""Decoding beside Moses2, at the model score that each reaches; and how long users wait."""
+"""Decoding beside Moses and Moses2, at the model score that each reaches; and waiting times."""
 
 import json
+import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -16,6 +17,7 @@ from measure import measure
 
 import hybrid
 from hybrid.formats.decoder_output import parse_n_best_line
+from hybrid.formats.moses_ini import find_ini
 from hybrid.formats.text import read_lines, write_lines
 from hybrid.system.folder import SOURCE, ModelFolder
 
@@ -54,13 +56,36 @@ def beside_moses2(
         f"moses2, pop limit {pop_limit}": (*theirs, "-cube-pruning-pop-limit", pop_limit),
     }
     print(len(distinct), "distinct sentences")
+    _compare(decoders, work, 1, runs, threads)
+
+
+@app.command
+def beside_moses(
+    model: Path, text: Path, /, *, work: Path, moses: Path, n_best: int = 1, threads: int = 2
+) -> None:
+    """Moses has cube pruning at 1000, and tables that were filtered for the input beforehand."""
+    shutil.rmtree(work, ignore_errors=True)
+    work.mkdir(parents=True)
+    write_lines(work / "input", hybrid.prepare(model, read_lines(text)))
+    filtered = hybrid.filter_model(model, work / "input", work / "filtered")
+    search = "-search-algorithm", 1, "-cube-pruning-pop-limit", 1000
+    decoders = {
+        "hybrid": (*HYBRID, "decode", "-f", find_ini(model)),
+        "moses": (moses / "bin/moses", "-f", filtered, *search),
+    }
+    hybrid.Decoder.load(find_ini(model))  # compiles the tables
+    _compare(decoders, work, n_best, 1, threads)
+
+
+def _compare(decoders: dict[str, tuple], work: Path, n_best: int, runs: int, threads: int) -> None:
     for name, command in decoders.items():
         files = {"log": work / "log", "stdin": work / "input", "stdout": work / "output"}
-        measure(*command, "-threads", threads, "-n-best-list", work / "best", 1, **files)
+        flags = "-threads", threads, "-n-best-list", work / "best", n_best
+        flags += ("distinct",) * (n_best > 1)
+        usages = [measure(*command, *flags, **files) for _ in range(runs)]
+        seconds, megabytes = (median(column) for column in zip(*usages, strict=True))
         rows = reversed(list(map(parse_n_best_line, read_lines(work / "best"))))
         score = mean({sentence: best.score for sentence, best in rows}.values())
-        usages = [measure(*command, "-threads", threads, **files) for _ in range(runs)]
-        seconds, megabytes = (median(column) for column in zip(*usages, strict=True))
         print(f"{name}: {seconds:.2f} s, {megabytes:.0f} MB, mean model score {score:.4f}")
 
 

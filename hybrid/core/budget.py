@@ -58,11 +58,18 @@ def stated_memory() -> int | None:
     return _current.get().memory or bytes_of(stated, "HYBRID_MEMORY")
 
 
+def used_memory() -> int:
+    return psutil.Process().memory_info().rss
+
+
+def memory_limit() -> float:
+    return stated_memory() or USUAL_SHARE * _offered()
+
+
 def spare_memory() -> int:
     """Return the bytes that this process may still take."""
-    used = psutil.Process().memory_info().rss
-    limit = stated_memory() or USUAL_SHARE * _offered(used)
-    return int(max(limit - used, limit * _LEAST_SPARE))
+    limit = memory_limit()
+    return int(max(limit - used_memory(), limit * _LEAST_SPARE))
 
 
 def room_for(item_bytes: float) -> int:
@@ -79,8 +86,8 @@ def folder_beside(output: Path) -> Path | None:
     return None if output.exists() and not output.is_file() else output.resolve().parent
 
 
-def _offered(used: int) -> int:
-    offered = psutil.virtual_memory().available + used
+def _offered() -> int:
+    offered = psutil.virtual_memory().available + used_memory()
     with suppress(OSError, ValueError):  # there is no such file, or it says "max"
         return min(offered, int(_CONTAINER_LIMIT.read_text()))
     return offered

@@ -12,10 +12,11 @@ from numpy.typing import DTypeLike
 from hybrid.core.arrays import Array, offsets_of
 from hybrid.core.budget import room_for
 from hybrid.core.growing import Growing
+from hybrid.core.mappings import release
 from hybrid.core.numbering import Numbering
 from hybrid.core.shards import cut, map_shards
 from hybrid.core.shelf import Kept, Shelf
-from hybrid.core.tape import Tape, release
+from hybrid.core.tape import Tape
 
 _RANGE_BITS = 8
 _COPIES_IN_SORTING = 5

@@ -17,6 +17,7 @@ from hybrid.core.atomic import atomic_folder
 from hybrid.core.budget import limited
 from hybrid.core.fingerprint import code_fingerprint, file_fingerprint, fingerprint
 from hybrid.core.home import home, note_use, trim_caches
+from hybrid.core.mappings import watched
 from hybrid.core.tape import write_array
 
 _CHECKSUMS = "checksums.json"
@@ -67,7 +68,7 @@ def cached(
 
     folder = _filled(build, key, save)
     files = (folder / name for name in _checksums(folder))
-    return {file.stem: np.asarray(np.load(file, mmap_mode="r")) for file in files}
+    return {file.stem: watched(np.asarray(np.load(file, mmap_mode="r"))) for file in files}
 
 
 def cached_folder(write: Callable[..., None], key: object, *arguments: Any) -> Path:

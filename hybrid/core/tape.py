@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike
 from hybrid.core.arrays import Array
 from hybrid.core.atomic import writing_in
 from hybrid.core.budget import room_for, spill_folder
+from hybrid.core.mappings import release
 
 _TAPES = 48  # that may be filling at once, with room left to work in
 _BLOCK_BYTES = 1 << 22
@@ -55,15 +56,6 @@ def blocks_of(array: Array, rows: int = 0) -> Iterator[Array]:
     for start in range(0, len(array), rows):
         yield array[start : start + rows]
         release(array)
-
-
-def release(array: Array) -> None:
-    """If it is mapped from a file, let go of the pages that have been touched."""
-    base: object = array
-    while isinstance(base, np.ndarray | memoryview):
-        base = base.base if isinstance(base, np.ndarray) else base.obj
-    if isinstance(base, mmap.mmap):
-        base.madvise(mmap.MADV_DONTNEED)
 
 
 def write_array(stream: IO[bytes], array: Array) -> None:

@@ -17,6 +17,7 @@ import numpy as np
 from hybrid.core.arrays import Array, Hash, int64
 from hybrid.core.errors import ModelError, NeedsMoses
 from hybrid.core.kernels import inline
+from hybrid.core.mappings import watched
 from hybrid.core.memory import load_uint64
 from hybrid.formats.arpa import MAX_ORDER
 from hybrid.formats.text import require_file
@@ -56,7 +57,7 @@ def is_binary(path: Path) -> bool:
 def read_probing(path: Path) -> ProbingImage:
     with path.open("rb") as file:
         data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    return open_image(np.frombuffer(data, np.uint8), str(path))
+    return open_image(watched(np.frombuffer(data, np.uint8)), str(path))
 
 
 def open_image(data: Array, name: str) -> ProbingImage:

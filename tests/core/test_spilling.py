@@ -1,12 +1,15 @@
+import time
 from collections import Counter
 
 import numpy as np
+import psutil
 import pytest
 
 from hybrid.core.arrays import count_keys
 from hybrid.core.budget import bytes_of, limited, stated_memory
 from hybrid.core.by_hash import Question, sorted_by_key, sums_by_key
 from hybrid.core.errors import InputError
+from hybrid.core.mappings import watched
 from hybrid.core.shards import cut
 from hybrid.core.shelf import new_shelf
 from hybrid.core.tape import Tape, blocks_of
@@ -82,3 +85,17 @@ def test_sorting_in_pieces_is_stable(with_spare, seed):
     pieces = list(sorted_by_key(blocks_of(rows, 25), rows.dtype))
     assert len(pieces) > 2
     assert np.concatenate(pieces).tolist() == sorted(rows.tolist())
+
+
+def test_a_mapped_file_is_released_when_memory_fills_up(tmp_path, monkeypatch):
+    np.save(tmp_path / "large.npy", np.ones(50_000_000, np.uint8))
+    monkeypatch.setattr("hybrid.core.mappings.LEAST_MEMORY", 0)
+    monkeypatch.setattr("hybrid.core.mappings.memory_limit", lambda: 10**7)
+    array = watched(np.load(tmp_path / "large.npy", mmap_mode="r"))
+    assert array.sum() == len(array)
+
+    def resident():
+        return sum(x.rss for x in psutil.Process().memory_maps() if x.path.endswith("large.npy"))
+
+    assert any(time.sleep(0.05) or resident() < 10**7 for _ in range(200))
+    assert array.sum() == len(array)

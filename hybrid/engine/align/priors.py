@@ -17,6 +17,7 @@ KnownPairs = Sequence[tuple[WordPairs, Array]]  # each with its counts
 
 FORMAT_VERSION = 1
 _LONGEST_JUMP = 100
+_POSITION = (1 << 20) - 1  # its bits in a key
 # Counts typical of European language pairs, for what a table cannot tell.
 _FERTILITIES = {0: 1.0, 1: 8.0, 2: 0.7}
 _JUMPS = {jump: 90 * 0.55 ** (abs(jump - 1) - 1) for jump in range(-8, 11)} | {0: 60.0, 1: 600.0}
@@ -75,8 +76,8 @@ class Learnt(NamedTuple):
 def _count_jumps(links: Links, source_lengths: Array) -> Array:
     """Count how far each linked target word moves in the source, and the move to the end."""
     line = links.sentence
-    order = np.lexsort((links.source, links.target, line))
-    source, target = links.source[order], links.target[order]
+    cells = np.sort((line.astype(np.int64) << 20 | links.target) << 20 | links.source)
+    source, target = cells & _POSITION, cells >> 20 & _POSITION
     starts_line = np.diff(line, prepend=-1) > 0
     moves = source - np.where(starts_line, -1, np.roll(source, 1))
     ends = (source_lengths[line] - source)[np.roll(starts_line, -1)]

@@ -7,8 +7,9 @@ import numpy as np
 
 from hybrid.core.arrays import Array, offsets_of, ranges, run_offsets
 from hybrid.core.by_hash import sorted_by_key
+from hybrid.core.mappings import release
 from hybrid.core.strings import Strings
-from hybrid.core.tape import Tape, blocks_of, release
+from hybrid.core.tape import Tape, blocks_of
 from hybrid.formats.table_parsing import SPARSE, TableShape
 from hybrid.formats.table_reader import TableBlock, read_table
 
