@@ -12,6 +12,7 @@ import pytest
 from distributed import Client
 
 import hybrid
+from hybrid.experiment.workers import Needs
 from hybrid.formats.json_file import read_json
 from hybrid.formats.text import read_lines, write_lines
 
@@ -44,9 +45,9 @@ def client(tmp_path_factory):
         yield own
 
 
-def write_experiment(folder, corpus, systems, links=True):
+def write_experiment(folder, corpus, systems):
     stems = [f"{part} = '{os.path.relpath(corpus / part, folder)}'" for part in ("train", "test")]
-    stems += [f"alignment = '{corpus / 'links'}'"] * links
+    stems += [f"alignment = '{corpus / 'links'}'"]
     write_lines(folder / "e.toml", ["[corpus]", "source = 'en'", "target = 'es'", *stems, systems])
     return folder / "e.toml"
 
@@ -73,8 +74,8 @@ def test_a_cluster_makes_the_same_files_in_shards(client, corpus, tmp_path, monk
     cli("run", "e.toml", "-o", "there", "--scheduler", client.scheduler.address)
     assert len(contents(tmp_path / "here")) == 3
     assert contents(tmp_path / "there") == contents(tmp_path / "here")
-    kinds = client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
-    assert kinds > 20 + len(read_json(tmp_path / "there/results.json")["steps"])
+    tasks = client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+    assert tasks > 20 + len(read_json(tmp_path / "there/results.json")["steps"])
 
 
 def test_a_killed_worker_loses_nothing(client, corpus, tmp_path):
@@ -113,8 +114,6 @@ def test_a_worker_without_the_plugin_is_refused_at_the_start(
 
 
 def test_a_worker_must_share_the_files(tmp_path):
-    from hybrid.experiment.workers import Needs
-
     (text := tmp_path / "text").write_text("a")
     needs = Needs.here(tmp_path / "steps" / "witness", [text], ["joint"])
     assert f"cannot write in {tmp_path}" in needs.lack()

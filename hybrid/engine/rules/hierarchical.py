@@ -56,6 +56,8 @@ class _Shard(NamedTuple):
 
 
 class _RuleMethod:
+    bytes_each = 600
+
     def __init__(self, grammar: Grammar) -> None:
         self._grammar, self.vocabularies = grammar, [grammar.symbols] * 2
 

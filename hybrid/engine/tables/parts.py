@@ -23,11 +23,10 @@ from hybrid.engine.tables.rows import Rows, Scoring, Totals, scored_text
 from hybrid.engine.tables.smoothing import count_counts
 from hybrid.formats.text import write_blocks
 
-_BYTES_EACH = 300  # of an occurrence, while its shard or its part is worked on
 _FEWEST, _MOST = 2000, 10**8  # occurrences in a shard
 _HANDY, _MOST_HANDY_PARTS = 3 * 10**6, 200  # even with memory to spare, larger parts are slower
 _MOST_PER_TOKEN = 200  # occurrences; a corpus that fits at this rate is not sampled
-_SAMPLE_LINES, _SAMPLE_SHARE = 1000, 1e-3
+_FEWEST_SAMPLED, _SAMPLE_SHARE, _MOST_SAMPLED = 100, 0.01, 20_000  # lines
 
 
 class Found(Protocol):
@@ -43,6 +42,10 @@ class Found(Protocol):
 class Method[Shard, Some: Found, More](Protocol):
     @property
     def vocabularies(self) -> Sequence[Vocabulary]: ...
+
+    @property
+    def bytes_each(self) -> int:
+        """What an occurrence takes, while its shard or its part is worked on."""
 
     def extract(self, shard: Shard, threads: int) -> Iterable[Some]: ...
 
@@ -109,10 +112,14 @@ def _bounds[Shard](
     method: Method, shard_of: Callable[[Array], Shard], lengths: Array, threads: int
 ) -> Array:
     """Return the beginnings at which each part but the first starts, judging by a sample."""
-    room, tokens, keys = min(room_for(_BYTES_EACH), _MOST), lengths.sum(), [np.empty(0, np.int64)]
+    room, tokens, keys = (
+        min(room_for(method.bytes_each), _MOST),
+        lengths.sum(),
+        [np.empty(0, np.int64)],
+    )
     if shard_count(tokens * _MOST_PER_TOKEN, min(room, _HANDY), _FEWEST) == 1:
         return keys[0]
-    size = min(len(lengths), max(_SAMPLE_LINES, int(_SAMPLE_SHARE * len(lengths))))
+    size = min(len(lengths), _FEWEST_SAMPLED + int(_SAMPLE_SHARE * len(lengths)), _MOST_SAMPLED)
     lines = np.sort(np.random.default_rng(0).choice(len(lengths), size, replace=False))
     for found in method.extract(shard_of(lines), threads):
         keys.append(method.vocabularies[0].beginnings(found.sources))

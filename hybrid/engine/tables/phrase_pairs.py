@@ -62,6 +62,10 @@ class PhraseMethod(NamedTuple):
     units: Sequence[str]  # of the reordering models
     more_scores: MoreScores | None
 
+    @property
+    def bytes_each(self) -> int:
+        return 160 + 20 * self.max_length
+
     def extract(self, shard: Shard, threads: int) -> Iterator[Instances]:
         yield self._instances(*shard)
 
