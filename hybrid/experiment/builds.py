@@ -11,6 +11,7 @@ from hybrid.core.step import File, Step
 from hybrid.engine.backends import check_loadable
 from hybrid.engine.decode.feature import ON_DISK, TABLE
 from hybrid.engine.edit.charting import GLUE, with_chart_search
+from hybrid.engine.edit.linking import suits_operations
 from hybrid.engine.edit.outline import text_tables
 from hybrid.engine.recipe import Recipe
 from hybrid.experiment import layout, moses_steps, rule_steps, sequence_steps, training_steps
@@ -87,6 +88,9 @@ class TrainedBuild:
         recipe = Recipe.resolve(plan.recipe, name)
         if recipe.model == "hierarchical" or plan.rule_tables:
             recipe = recipe.for_chart()
+        added = ((table.input_factors, table.output_factors) for table in plan.tables)
+        if not all(suits_operations(*each) for each in (*recipe.translation_maps, *added)):
+            recipe = recipe.model_copy(update={"operation_order": 0})
         steps, backend = (moses_steps, {"moses": moses}) if moses else (training_steps, {})
         settings = recipe.model_dump(include=training_steps.TABLE_KEYS)
         links = plan.links

@@ -149,3 +149,17 @@ def test_monolingual_text_joins_the_language_model(corpus, tmp_path):
     assert {"cebra", "árbol"} < set(
         hybrid.LanguageModel.load(model / "lm.0.5-gram.probing").words()
     )
+
+
+@pytest.mark.parametrize(("tables", "has_operations"), [("0-0+0,1-0", True), ("0-0+1-0", False)])
+def test_operations_need_every_table_to_read_words(tmp_path, tables, has_operations):
+    for name, line in {"t.en": "a|x b|y", "t.es": "c d", "links": "0-0 1-1"}.items():
+        (tmp_path / name).write_text(f"{line}\n")
+    keys = {"translation_factors": tables, "decoding_steps": "t0:t1", "plugins": {"joint": False}}
+    keys |= {"tokenized": True, "alignment": tmp_path / "links"}
+    model = hybrid.train(tmp_path / "t", "en", "es", tmp_path / "model", **keys)
+    assert ("OpSequenceModel" in (model / "moses.ini").read_text()) == has_operations
+    if has_operations:
+        (tmp_path / "more").write_text("x ||| c ||| 1\n")
+        with pytest.raises(hybrid.HybridError, match="does not read factor 0"):
+            hybrid.add_table(model, tmp_path / "more", tmp_path / "new.ini", input_factors=[1])

@@ -12,7 +12,7 @@ from hybrid.engine.edit.adding import NewTable, rival_path, with_table
 from hybrid.engine.edit.charting import as_chart_build, write_flat_rules
 from hybrid.engine.edit.classes import with_classes_for
 from hybrid.engine.edit.companions import with_reordering_for
-from hybrid.engine.edit.linking import with_links
+from hybrid.engine.edit.linking import suits_operations, with_links
 from hybrid.engine.edit.merging import merge_tables
 from hybrid.engine.edit.outline import is_text_table, weights_of
 from hybrid.formats import on_disk
@@ -59,6 +59,11 @@ def extend(
     if ini.is_chart and not kind.has_rules:
         write_flat_rules(table, table := folder / "added-rules.gz")
     elif any(line.type == OPERATIONS for line in ini.features()):
+        if not suits_operations(how.input_factors or (0,), how.output_factors or (0,)):
+            raise InputError(
+                f"{table}: does not read factor 0, so Moses's operation sequence model would "
+                "crash on it; add it to a build without one"
+            )
         table = with_links(table, folder)
     new = NewTable(str(table), kind, how.input_factors, how.output_factors, how.name)
     if how.mode == "fill-up" or how.mode == "interpolate":

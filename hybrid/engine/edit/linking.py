@@ -3,10 +3,16 @@
 An operation sequence model would take every word of such a row for an insertion or a deletion.
 """
 
+from collections.abc import Collection
 from pathlib import Path
 
 from hybrid.formats.table_reader import split_rows
 from hybrid.formats.text import create
+
+
+def suits_operations(input_factors: Collection[int], output_factors: Collection[int]) -> bool:
+    """Moses's operation sequence model crashes on a table that gives words but reads none."""
+    return 0 in input_factors or 0 not in output_factors
 
 
 def diagonal_links(source_length: int, target_length: int) -> str:

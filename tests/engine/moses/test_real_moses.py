@@ -72,7 +72,7 @@ def test_trained_systems_with_plugins(moses, corpus, tmp_path):
     )
     for folder in (tmp_path / "out/systems").iterdir():
         assert_same_totals(moses, folder / "moses.ini")
-    marked = ['the <term translation="cebra||can" prob="1||0.3"> zebra </term> sees a dog']
+    marked = ['the <term translation="cebra|1|a||can|2|n" prob="1||0.3"> zebra </term> sees a dog']
     assert_same_totals(moses, tmp_path / "out/systems/forced/moses.ini", marked)
 
 
