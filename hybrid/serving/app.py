@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from itertools import chain, islice
@@ -63,7 +64,8 @@ def create_app(
         raise InputError(f"max_request is {max_request}; give a number of bytes, 1 or more")
     system = load(model, **options)
     source, target = _languages(system)
-    system.translate(["a b"] * system.is_interactive, tokenized=not source)  # loads the kernels
+    with suppress(InputError):  # a model of factored text has no use for these words
+        system.translate(["a b"] * system.is_interactive, tokenized=not source)  # loads kernels
     turns = CapacityLimiter(thread_count(options.get("threads")))
 
     def post(path: str, answer: Callable[[System, bytes], Response]) -> Route:

@@ -144,6 +144,15 @@ def test_a_bare_build_takes_prepared_text(model, tmp_path):
         assert "-s and -t" in post(f"{url}/translate", {"text": "cat"})[1]["error"]
 
 
+def test_a_model_of_factored_text_is_served(tmp_path):
+    for name, line in {"t.en": "a|x b|y", "t.es": "c d", "links": "0-0 1-1"}.items():
+        (tmp_path / name).write_text(f"{line}\n")
+    keys = {"preset": "moses", "translation_factors": "0,1-0", "alignment": tmp_path / "links"}
+    model = hybrid.train(tmp_path / "t", "en", "es", tmp_path / "model", tokenized=True, **keys)
+    with serving(model) as (_, url), ServerProxy(f"{url}/RPC2") as proxy:
+        assert proxy.translate({"text": "a|x b|y"}) == {"text": "c d"}
+
+
 def test_a_busy_port_is_refused(model, refusal):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         assert "choose another" in refusal("serve", model, "--port", busy.getsockname()[1])
