@@ -9,7 +9,7 @@ from cyclopts import Parameter
 import hybrid
 from hybrid.cli import options
 from hybrid.core import progress
-lazy from hybrid.formats.pharaoh import link_blocks
+lazy from hybrid.formats.pharaoh import format_links
 
 
 def align(
@@ -52,4 +52,4 @@ def align(
             threads=threads,
             **options.given(aligner),
         )
-    sys.stdout.buffer.writelines(link_blocks(links))
+    sys.stdout.buffer.writelines(map(format_links, links.in_blocks()))

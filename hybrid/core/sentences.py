@@ -21,6 +21,11 @@ def split_words(line: str) -> list[str]:
     return _WORD.findall(line)
 
 
+def _line_blocks(offsets: Array) -> Iterator[Array]:
+    lines = np.arange(len(offsets) - 1)
+    return (lines[at : at + _BLOCK_LINES] for at in lines[::_BLOCK_LINES])
+
+
 class Sentences(NamedTuple):
     words: list[str]  # the vocabulary
     tokens: Array  # int32, indices into `words`
@@ -61,6 +66,10 @@ class Sentences(NamedTuple):
         lengths = self.offsets[lines + 1] - self.offsets[lines]
         tokens = self.tokens[ranges(self.offsets[lines], lengths)]
         return Sentences(self.words, tokens, offsets_of(lengths))
+
+    def in_blocks(self) -> Iterator[Sentences]:
+        """For work whose temporary arrays would dwarf the text."""
+        return map(self.take, _line_blocks(self.offsets))
 
     def counts(self) -> Array:
         """Count each word. `bincount` would first make a copy of twice the size."""
@@ -106,6 +115,9 @@ class Links(NamedTuple):
         own = ranges(self.offsets[lines], counts)
         return Links(self.source[own], self.target[own], offsets_of(counts))
 
+    def in_blocks(self) -> Iterator[Links]:
+        return map(self.take, _line_blocks(self.offsets))
+
     def swapped(self) -> Links:
         return Links(self.target, self.source, self.offsets)
 
@@ -131,6 +143,4 @@ class AlignedCorpus(NamedTuple):
         )
 
     def in_blocks(self) -> Iterator[AlignedCorpus]:
-        """For work whose temporary arrays would dwarf the corpus."""
-        lines = np.arange(len(self.links.offsets) - 1)
-        return (self.take(lines[at : at + _BLOCK_LINES]) for at in lines[::_BLOCK_LINES])
+        return map(self.take, _line_blocks(self.links.offsets))

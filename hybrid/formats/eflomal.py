@@ -11,7 +11,7 @@ from hybrid.core.arrays import Array
 from hybrid.core.sentences import Sentences
 from hybrid.core.strings import Strings
 from hybrid.core.tape import blocks_of
-from hybrid.formats.columns import ROWS_PER_BLOCK, join_columns, phrase_column
+from hybrid.formats.columns import join_columns, phrase_column
 from hybrid.formats.text import write_lines
 
 
@@ -27,10 +27,9 @@ class Priors(NamedTuple):
 
 def write_eflomal_text(path: Path, text: Sentences) -> None:
     numerals = Strings.pack(map(str, range(max(len(text.words), text.lengths.max() + 1))))
-    lines = np.arange(len(text.lengths))
     with path.open("wb") as file:
-        file.write(b"%d %d\n" % (len(lines), len(text.words)))
-        for block in map(text.take, blocks_of(lines, ROWS_PER_BLOCK)):
+        file.write(b"%d %d\n" % (len(text.lengths), len(text.words)))
+        for block in text.in_blocks():
             numbers = np.insert(block.tokens, block.offsets[:-1], block.lengths)
             starts = block.offsets[:-1] + np.arange(len(block.lengths))
             column = phrase_column(numerals, numbers, starts, block.lengths + 1)

@@ -1,7 +1,7 @@
 """Word links in Pharaoh format: a line of `source-target` positions for each sentence pair."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +10,7 @@ from hybrid.core.arrays import Array, offsets_of
 from hybrid.core.errors import InputError
 from hybrid.core.growing import Growing
 from hybrid.core.sentences import Links, split_words
-from hybrid.core.tape import blocks_of
-from hybrid.formats.columns import ROWS_PER_BLOCK, join_columns, link_column
+from hybrid.formats.columns import join_columns, link_column
 from hybrid.formats.text import line_blocks, write_blocks
 
 _LINE = re.compile(r"\s*+(?:\d{1,9}-\d{1,9}(?:\s++|$))*+", re.ASCII)
@@ -59,10 +58,5 @@ def format_links(links: Links) -> memoryview:
     return join_columns([(link_column(links), "\n")])
 
 
-def link_blocks(links: Links) -> Iterator[memoryview]:
-    lines = np.arange(len(links.offsets) - 1)
-    return (format_links(links.take(each)) for each in blocks_of(lines, ROWS_PER_BLOCK))
-
-
 def write_links(path: Path, links: Links) -> None:
-    write_blocks(path, link_blocks(links))
+    write_blocks(path, map(format_links, links.in_blocks()))

@@ -12,10 +12,8 @@ from scipy.sparse import csr_array
 from hybrid.core.arrays import Array, count_keys
 from hybrid.core.kernels import inline, kernel
 from hybrid.core.sentences import Sentences
-from hybrid.core.tape import blocks_of
 
 _PASSES = 12
-_LINES_AT_ONCE = 50_000
 _TABULATED = 1 << 16
 
 
@@ -67,7 +65,7 @@ def cluster(text: Sentences, count: int) -> Array:
 
 
 def _bigrams(text: Sentences, size: int) -> Iterator[Array]:
-    for block in map(text.take, blocks_of(np.arange(len(text.lengths)), _LINES_AT_ONCE)):
+    for block in text.in_blocks():
         stream = np.insert(block.tokens.astype(np.int64), block.offsets, size - 1)
         yield stream[:-1] * size + stream[1:]
 

@@ -13,7 +13,6 @@ from hybrid.core.shelf import Kept, Shelf, new_shelf
 from hybrid.engine.align.eflomal import run_eflomal
 from hybrid.engine.align.priors import Knowledge, Learnt
 from hybrid.engine.align.settings import MAX_SENTENCE_LENGTH, AlignerSettings
-from hybrid.engine.align.symmetrize import symmetrize
 
 _BYTES_PER_TOKEN, _BYTES_PER_SAMPLER = 40, 20  # on either side
 _FEWEST_TOKENS = 10**6  # in a shard that is cut for a cluster's sake
@@ -48,7 +47,7 @@ def align_sentences(
     # Those keep neighbours together, since a rare word tends to recur within a document.
     first, rest = usable[::count], np.delete(usable, np.s_[::count])
     sample = source.take(first), target.take(first)
-    links = _links(*sample, settings, threads, known, len(first))
+    links = run_eflomal(*sample, settings, threads, known, len(first))
     if not len(rest):
         return _merged([(first, links)], len(sizes))
     log.info("  aligning in %d shards", count)
@@ -69,19 +68,7 @@ def _align_shard(
     shelf: Shelf,
     shard: Kept[tuple[Sentences, Sentences]],
 ) -> Kept[Links]:
-    return shelf.put(_links(*shard.get(), settings, threads, known.get(), corpus_size))
-
-
-def _links(
-    source: Sentences,
-    target: Sentences,
-    settings: AlignerSettings,
-    threads: int,
-    known: Knowledge | None,
-    corpus_size: int,
-) -> Links:
-    both = run_eflomal(source, target, settings, threads, known, corpus_size)
-    return symmetrize(*both, settings.heuristic)
+    return shelf.put(run_eflomal(*shard.get(), settings, threads, known.get(), corpus_size))
 
 
 def _merged(shards: list[tuple[Array, Links]], line_count: int) -> Links:

@@ -13,6 +13,7 @@ from hybrid.core.errors import ToolError
 from hybrid.core.sentences import Links, Sentences
 from hybrid.engine.align.priors import Knowledge, priors_for
 from hybrid.engine.align.settings import AlignerSettings
+from hybrid.engine.align.symmetrize import symmetrize
 from hybrid.formats.eflomal import write_eflomal_text, write_priors
 from hybrid.formats.pharaoh import read_links
 
@@ -27,8 +28,8 @@ def run_eflomal(
     threads: int,
     known: Knowledge | None,
     corpus_size: int,
-) -> tuple[Links, Links]:
-    """Return the links where each target word picks a source word, and the reverse ones.
+) -> Links:
+    """Return the links of its two directions, symmetrised.
 
     The more pairs the corpus has that this text is from, the fewer iterations it needs.
     """
@@ -65,7 +66,8 @@ def run_eflomal(
                 f"eflomal failed with status {result.returncode} ({result.stderr.strip()[-200:]}); "
                 "rebuild it here with: pip install --force-reinstall --no-cache-dir eflomal"
             )
-        return read_links(Path(folder, "forward")), read_links(Path(folder, "reverse"))
+        forward, reverse = (read_links(Path(folder, name)) for name in ("forward", "reverse"))
+    return symmetrize(forward, reverse, settings.heuristic)
 
 
 def _program() -> Path:

@@ -7,7 +7,7 @@ sums over the n-grams of a context reach across parts.
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -75,7 +75,7 @@ class NgramCounts:
     def add(self, tokens: Array, last_words: slice) -> None:
         in_last_ngram = last_words.stop == len(self.words)
         levels = _count(tokens, last_words, len(self.words), len(self._parts))
-        for order, (ngrams, longer) in enumerate(pairwise(_ended(levels))):
+        for order, (ngrams, longer) in enumerate(pairwise(chain(levels, [None]))):
             assert ngrams
             seen = ngrams.counts
             if longer:
@@ -141,11 +141,6 @@ class NgramCounts:
 class _Estimated(NamedTuple):
     keys: Array
     probabilities: Array
-
-
-def _ended(levels: Iterator[Counted]) -> Iterator[Counted | None]:
-    yield from levels
-    yield None
 
 
 def _count(tokens: Array, last_words: slice, size: int, order: int) -> Iterator[Counted]:

@@ -11,12 +11,10 @@ import numpy as np
 
 from hybrid.core.arrays import Array
 from hybrid.core.sentences import Sentences
-from hybrid.core.tape import blocks_of
 from hybrid.formats.truecase import read_casings, write_casings
 
 _SENTENCE_END = frozenset(".:?!")
 _DELAYS_START = frozenset(["(", "[", '"', "'", "&apos;", "&quot;", "&#91;", "&#93;"])
-_LINES_AT_ONCE = 100_000
 
 
 class Truecaser:
@@ -32,7 +30,7 @@ class Truecaser:
         counts = np.zeros(len(text.words), np.int64)
         is_end = np.array([word in _SENTENCE_END for word in text.words], bool)
         is_delay = np.array([word in _DELAYS_START for word in text.words], bool)
-        for block in map(text.take, blocks_of(np.arange(len(text.lengths)), _LINES_AT_ONCE)):
+        for block in text.in_blocks():
             np.add.at(counts, block.tokens[~_starts_sentence(block, is_end, is_delay)], 1)
         pairs = zip(text.words, counts.tolist(), strict=True)
         return cls({word: n for word, n in pairs if n and word.lower() != word.upper()})
