@@ -12,7 +12,7 @@ from hybrid.core.ragged import Ragged
 from hybrid.core.sentences import split_words
 from hybrid.formats import on_disk
 from hybrid.formats.on_disk import CHILD, NODE, NUMBER, RULE, SYMBOL, at_every_byte, items_at
-from hybrid.formats.rules import Rules, with_numbered_gaps
+from hybrid.formats.rules import Rules, kinds_of, with_numbered_gaps
 from hybrid.formats.text import read_lines, require_file
 
 _SCORE = np.dtype("f4")
@@ -70,7 +70,7 @@ def _read(folder: Path) -> Rules:
     )
     lengths = np.column_stack([source.lengths, target.lengths])[owners_of(records.links.lengths)]
     _require((records.links.values < lengths).all() and (records.scores >= 0).all())
-    return with_numbered_gaps(rules, folder, "the table")
+    return with_numbered_gaps(rules, kinds_of(rules.symbols), folder, "the table")
 
 
 def _require(is_sound: object) -> None:

@@ -3,7 +3,7 @@
 A gap is `[source label][target label]`, and each side ends with its own label. Links pair the gaps.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -109,42 +109,50 @@ def read_rules(
     path: Path, score_count: int, name: str, threads: int, properties: bool = False
 ) -> Rules:
     """`name` is the table's in messages. The `properties` of rules are read only on request."""
-    numbering, spellings, hashes = Numbering(), dict[int, str](), list[int]()
     source, target, links = GrowingRows("i4"), GrowingRows("i4"), GrowingRows("u2", 2)
     scores, counts, lines = Growing("f4", score_count), Growing("f4"), Growing("u4")
+    symbols: list[str] = []
     extras: dict[int, Sequence[str]] = {}
+    for block in rule_blocks(path, score_count, name, threads, properties):
+        symbols = block.symbols
+        extras |= {len(lines.array) + row: fields for row, fields in block.extras.items()}
+        for whole, part in zip(
+            (source, target, links, scores, counts, lines), block[1:7], strict=True
+        ):
+            whole.extend(part)  # type: ignore[attr-defined]
+    sides = source.rows, target.rows, links.rows
+    return Rules(symbols, *sides, scores.array, counts.array, lines.array, extras)
+
+
+def rule_blocks(
+    path: Path, score_count: int, name: str, threads: int, properties: bool = False
+) -> Iterator[Rules]:
+    """The blocks share one list of symbols, which grows."""
+    numbering, spellings = Numbering(), dict[int, str]()
+    symbols, kinds = list[str](), Growing(np.int8)
     shape = TableShape(UNSPLIT, UNSPLIT, score_count, symbols=True)
     for block in read_table(path, shape, name, threads):
         rows, (numbers, new) = block.rows, numbering.add(block.hashes)
-        hashes += block.hashes[new].tolist()
         spellings |= block.spellings
-        extras |= {
-            len(lines.array) + row: fields for row, fields in _extras(block, properties).items()
-        }
+        symbols += (added := [spellings[key] for key in block.hashes[new].tolist()])
+        kinds.extend(kinds_of(added))
         is_source = source_mask(block)
-        source.extend(Ragged(numbers[is_source], offsets_of(rows["source_length"])))
-        target.extend(Ragged(numbers[~is_source], offsets_of(rows["target_length"])))
-        links.extend(Ragged(block.links, offsets_of(rows["link_count"])))
-        scores.extend(block.scores)
-        counts.extend(rows["counts"][:, 2])
-        lines.extend(rows["line"])
-    symbols = [spellings[key] for key in hashes]
-    rules = Rules(
-        symbols,
-        source.rows,
-        target.rows,
-        links.rows,
-        scores.array,
-        counts.array,
-        lines.array,
-        extras,
-    )
-    return with_numbered_gaps(rules, path, name)
+        rules = Rules(
+            symbols,
+            Ragged(numbers[is_source], offsets_of(rows["source_length"])),
+            Ragged(numbers[~is_source], offsets_of(rows["target_length"])),
+            Ragged(block.links, offsets_of(rows["link_count"])),
+            block.scores,
+            rows["counts"][:, 2],
+            rows["line"],
+            _extras(block, properties),
+        )
+        yield with_numbered_gaps(rules, kinds.array, path, name)
 
 
-def with_numbered_gaps(rules: Rules, path: Path, name: str) -> Rules:
+def with_numbered_gaps(rules: Rules, kinds: Array, path: Path, name: str) -> Rules:
     """Check rules whose targets still have symbols for gaps, and replace those in place."""
-    row, fault = _number_gaps(kinds_of(rules.symbols), rules.source, rules.target, rules.links)
+    row, fault = _number_gaps(kinds, rules.source, rules.target, rules.links)
     if row < len(rules.lines):
         place = f"{path}:{rules.lines[row]}".removesuffix(":0")
         raise ModelError(f"{place}: in a rule of {name}, {_FAULTS[fault]}")

@@ -5,14 +5,16 @@ import numpy as np
 import psutil
 import pytest
 
-from hybrid.core.arrays import count_keys
+from hybrid.core.arrays import count_keys, offsets_of
 from hybrid.core.budget import bytes_of, limited, stated_memory
 from hybrid.core.by_hash import Question, sorted_by_key, sums_by_key
 from hybrid.core.errors import InputError
 from hybrid.core.mappings import watched
+from hybrid.core.ragged import Ragged, build_trie
 from hybrid.core.shards import cut
 from hybrid.core.shelf import new_shelf
 from hybrid.core.tape import Tape, blocks_of
+from hybrid.core.tape_trie import TapedRows, taped_trie
 
 
 @pytest.mark.parametrize(
@@ -99,3 +101,19 @@ def test_a_mapped_file_is_released_when_memory_fills_up(tmp_path, monkeypatch):
 
     assert any(time.sleep(0.05) or resident() < 10**7 for _ in range(200))
     assert array.sum() == len(array)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_trie_built_in_ranges_is_the_whole_one(seed, with_spare):
+    generator = np.random.default_rng(seed)
+    lengths = generator.integers(0, 7, generator.integers(400))
+    values = generator.integers(0, 3, lengths.sum())
+    symbols = generator.permutation(generator.choice([3, 1 << 14])).astype(np.int32)
+    whole, node = build_trie(Ragged(symbols[values], offsets_of(lengths)))
+    with_spare(4000)
+    taken = [np.empty(0, int)]
+    rows = TapedRows(values, lengths, np.arange(len(lengths)), symbols)
+    trie, first_record = taped_trie(rows, taken.append)
+    assert [each.tolist() for each in trie] == [each.tolist() for each in whole]
+    assert np.concatenate(taken).tolist() == np.argsort(node, kind="stable").tolist()
+    assert np.diff(first_record).tolist() == np.bincount(node, minlength=len(trie.symbol)).tolist()
