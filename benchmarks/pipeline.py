@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean, median
 
@@ -53,6 +54,19 @@ def main(
         (score,) = hybrid.evaluate(reference, stock.run(corpus), target=target).systems.values()
         report("moses", stock.seconds.total(), stock.peak_mb, score, stock.seconds)
         print(f"Moses takes {stock.seconds.total() / median(seconds):.1f} times as long")
+        print(*(f"{name} {value:.1f}" for name, value in on_the_same_files(stock)), sep=", ")
+
+
+def on_the_same_files(stock: StockMoses) -> Iterator[tuple[str, float]]:
+    """Time our tables and tuning as whole processes, on Moses's alignment and untuned build."""
+    work, threads = stock.work, stock.threads
+    corpus = [work / f"clean.{language}" for language in (stock.source, stock.target)]
+    links = work / "model/aligned.grow-diag-final-and"
+    tables = Path(__file__).with_name("tables.py"), *corpus, links, work.parent, threads
+    tuning = "-m", "hybrid", "tune", work / "model/moses.ini", "--dev", work / "dev", "--tokenized"
+    tuning += "-s", stock.source, "-t", stock.target, "-o", work / "own.ini", "--threads", threads
+    for name, arguments in ("our tables", tables), ("our tuning", tuning):
+        yield name, measure(sys.executable, *arguments, log=work / "log").seconds
 
 
 def report(name: str, seconds: float, megabytes: float, score: dict, steps: dict) -> None:

@@ -28,6 +28,10 @@ lazy from hybrid.experiment.factoring import write_factors
 lazy from hybrid.experiment.running import run
 lazy from hybrid.experiment.starting import init
 lazy from hybrid.experiment.training import train, train_transfer
+lazy from hybrid.linguistics.lexicography.frames import valency_frames
+lazy from hybrid.linguistics.lexicography.relations import treebank_relations
+lazy from hybrid.linguistics.projection.scoring import score_labels
+lazy from hybrid.linguistics.puns.files import interpret_puns, locate_puns, score_puns
 lazy from hybrid.linguistics.resources.getting import get_resources, list_resources
 lazy from hybrid.linguistics.roles.files import label_roles, score_roles, train_roles
 lazy from hybrid.linguistics.sketches.files import choose_translations, sketch_links, word_sketch
@@ -45,6 +49,7 @@ lazy from hybrid.system.explaining import explain
 lazy from hybrid.system.neural import perplexity, train_neural_lm, train_vectors
 lazy from hybrid.system.neural_translator import train_transformer, translate_with_transformer
 lazy from hybrid.system.preparation import prepare
+lazy from hybrid.system.projecting import project_parallel, project_tagged, project_translated
 lazy from hybrid.system.rule_making import (
     flatten_phrases,
     linomat_rules,
@@ -63,6 +68,7 @@ lazy from hybrid.system.tree_aligning import (
     score_trees,
     train_tree_aligner,
 )
+lazy from hybrid.system.treebanks import export_treebank, propose_entries
 lazy from hybrid.system.tuning import tune
 
 __all__ = [
@@ -86,6 +92,7 @@ __all__ = [
     "evaluate_retrieval",
     "explain",
     "export_moses2",
+    "export_treebank",
     "extract_pairs",
     "extract_rules",
     "filter_model",
@@ -93,17 +100,23 @@ __all__ = [
     "flatten_phrases",
     "get_resources",
     "init",
+    "interpret_puns",
     "label_roles",
     "linomat_rules",
     "list_resources",
     "load",
     "load_transfer",
     "load_wordnet",
+    "locate_puns",
     "merge_tables",
     "pack_rules",
     "perplexity",
     "prepare",
+    "project_parallel",
     "project_roles",
+    "project_tagged",
+    "project_translated",
+    "propose_entries",
     "prune_table",
     "rank_by_judgements",
     "read_aligned_trees",
@@ -113,6 +126,8 @@ __all__ = [
     "run",
     "run_suite",
     "score_extract",
+    "score_labels",
+    "score_puns",
     "score_roles",
     "score_senses",
     "score_trees",
@@ -134,8 +149,10 @@ __all__ = [
     "translate_file",
     "translate_with_transformer",
     "tree_input",
+    "treebank_relations",
     "tune",
     "unpack_rules",
+    "valency_frames",
     "word_sketch",
     "write_factors",
     "write_ranking_sheet",

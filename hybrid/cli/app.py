@@ -7,8 +7,9 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from typing import Any
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Group, Parameter
 
 from hybrid.cli import (
     add_table,
@@ -26,6 +27,8 @@ from hybrid.cli import (
     lm,
     neural,
     prepare,
+    project,
+    puns,
     resources,
     rmrs,
     roles,
@@ -38,6 +41,7 @@ from hybrid.cli import (
     train,
     transfer,
     translate,
+    treebank,
     trees,
     tune,
     wsd,
@@ -55,38 +59,38 @@ app = App(
     help_format="plaintext",  # rendering Markdown would add a third to the time of --help
     default_parameter=Parameter(negative=()),
 )
-app.command(run.run, sort_key=0)  # the main job comes first; the others follow by name
-app.command(init.init)
-app.command(add_table.add_table)
-app.command(align.align)
-app.command(annotate.annotate)
-app.command(factors.factors)
-app.command(prepare.prepare)
-app.command(resources.app)
-app.command(serve.serve)
-app.command(sketches.app)
-app.command(rmrs.rmrs)
-app.command(roles.app)
-app.command(rules.app)
-app.command(trees.app)
-app.command(wsd.wsd)
-app.command(check.check)
-app.command(chimera.chimera)
-app.command(decode.decode)
-app.command(evaluate.evaluate)
-app.command(evaluate.submission)
-app.command(human.app)
-app.command(suite.suite)
-app.command(suite.retrieval)
-app.command(explain.explain)
-app.command(export.export)
-app.command(tables.app)
-app.command(train.train)
-app.command(transfer.app)
-app.command(translate.translate)
-app.command(tune.tune)
-app.command(lm.app)
-app.command(neural.app)
+_TASKS: dict[str, list[Any]] = {
+    "Train and translate": [
+        *(run.run, init.init, train.train, tune.tune, translate.translate, serve.serve)
+    ],
+    "Work with a Moses build": [
+        *(add_table.add_table, check.check, explain.explain, decode.decode, export.export)
+    ],
+    "Evaluate": [evaluate.evaluate, evaluate.submission, human.app, suite.suite, suite.retrieval],
+    "Run one stage": [prepare.prepare, align.align, lm.app, tables.app, neural.app],
+    "Make tables and corpora from linguistics": [
+        *(chimera.chimera, factors.factors, rules.app, sketches.app, transfer.app)
+    ],
+    "Analyse text": [
+        *(resources.app, annotate.annotate, wsd.wsd, trees.app, roles.app, rmrs.rmrs),
+        *(project.app, treebank.app, puns.app),
+    ],
+}
+
+
+def _register() -> None:
+    for title, commands in _TASKS.items():
+        group = Group.create_ordered(title)
+        for place, command in enumerate(commands):
+            if isinstance(command, App):
+                command.group, command.sort_key = group, place
+                app.command(command)
+            else:
+                app.command(command, group=group, sort_key=place)
+    app["--help"].group = app["--version"].group = Group.create_ordered("Options")
+
+
+_register()
 
 
 class _StandardError(logging.Handler):

@@ -27,6 +27,9 @@ Memory = Annotated[
 Output = Annotated[Path, Parameter(alias="-o")]
 OptionalOutput = Annotated[Path | None, Parameter(alias="-o", help="By default standard output.")]
 Language = Annotated[str, Parameter(alias="-l", help="Language code, such as en.")]
+Alignment = Annotated[
+    Path | None, Parameter(help="Word links in Pharaoh format. By default they are computed.")
+]
 Factors = str | None
 Moses = Annotated[Path | None, Parameter(help="Use the Moses installed in this folder.")]
 
@@ -40,6 +43,13 @@ SecondSystems = Annotated[
 ]
 Timeout = Annotated[float | None, Parameter(help="Seconds that a second system may take.")]
 Glossary = Annotated[Path | None, Parameter(help="A TSV, CSV or TBX file of terms to force.")]
+Wordnets = Annotated[
+    list[str] | None,
+    Parameter(
+        help="LANGUAGE=SOURCE, in place of the imported one: a WordNet folder, an OMW tab file, a "
+        "WN-LMF file, or wn: and a lexicon of wn's database."
+    ),
+]
 
 Style = Literal["table", "json", "csv", "markdown", "latex"]
 Json = Annotated[bool, Parameter(help="Print JSON.")]
@@ -66,6 +76,13 @@ def parse_factors(text: Factors) -> tuple[int, ...] | None:
     if text is not None and not re.fullmatch(r"\d\d?(,\d\d?)*", text, re.ASCII):
         raise InputError(f"cannot read the factors '{text}'; write them like 0,2")
     return tuple(map(int, text.split(","))) if text else None
+
+
+def parse_wordnets(given: Wordnets) -> dict[str, str]:
+    for each in given or ():
+        if "=" not in each:
+            raise InputError(f"--wordnet is '{each}'; put its language first, as in en={each}")
+    return dict(each.split("=", 1) for each in given or ())
 
 
 @dataclass(kw_only=True)

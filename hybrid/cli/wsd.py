@@ -29,6 +29,8 @@ class MethodFlags(options.Flags):
     "Word vectors in word2vec's text format; by default those of the spaCy model."
     encoder: str | None = None
     "A model on Hugging Face, or its folder; by default google-bert/bert-base-uncased."
+    relations: list[Path] | None = None
+    "For ppr, ppr-w2w and static: further links, from `hybrid treebank relations` or from UKB."
     seed: int | None = None
     "Of the random method."
     terms: list[Path] | None = None
@@ -42,7 +44,7 @@ def wsd(
     language: Annotated[str | None, Parameter(alias="-l")] = None,
     output: options.OptionalOutput = None,
     gold: Path | None = None,
-    wordnet: list[str] | None = None,
+    wordnet: options.Wordnets = None,
     tokenized: options.Tokenized = False,
     encoding: options.Encoding = "utf-8",
     threads: options.Threads = None,
@@ -58,14 +60,11 @@ def wsd(
         By default the one that the XML states, or English.
     gold
         A key file. Print precision, recall and F1 instead of the keys.
-    wordnet
-        LANGUAGE=SOURCE, in place of the imported one: a WordNet folder, an OMW tab file, a WN-LMF
-        file, or wn: and a lexicon of wn's database.
     """
     check_output(output, file, gold)
     settings: dict[str, Any] = options.given(flags) | {
         "threads": threads,
-        "wordnets": _sources(wordnet or []),
+        "wordnets": options.parse_wordnets(wordnet),
     }
     is_xml = file and without_compression(file).suffix.lower() == ".xml"
     if gold and not is_xml:
@@ -84,10 +83,3 @@ def wsd(
                 for words in hybrid.tag_senses(given.lines, language or "en", **settings)
             ]
     write_output(output, lines)
-
-
-def _sources(given: list[str]) -> dict[str, str]:
-    for each in given:
-        if "=" not in each:
-            raise InputError(f"--wordnet is '{each}'; put its language first, as in en={each}")
-    return dict(each.split("=", 1) for each in given)

@@ -4,9 +4,9 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from os import PathLike
 
 from hybrid.core.errors import NeedsMoses
+from hybrid.core.names import Name
 from hybrid.engine.decode.decoder import Decoder
 from hybrid.engine.decode.features import FeatureSet
 from hybrid.engine.decode.settings import DecoderSettings
@@ -19,9 +19,7 @@ AnyDecoder = Decoder | MosesDecoder
 log = logging.getLogger(__name__)
 
 
-def open_decoder(
-    ini: MosesIni, moses: str | PathLike[str] | None, threads: int | None
-) -> AnyDecoder:
+def open_decoder(ini: MosesIni, moses: Name | None, threads: int | None) -> AnyDecoder:
     """Use the Moses in `moses`; else our own, unless only the one in MOSES can load the ini."""
     if not moses:
         with _unless_moses_is_needed():
@@ -30,7 +28,7 @@ def open_decoder(
     return MosesDecoder(ini, Installation.find(moses), threads)
 
 
-def check_loadable(ini: MosesIni, moses: str | PathLike[str] | None) -> None:
+def check_loadable(ini: MosesIni, moses: Name | None) -> None:
     """Refuse now what `open_decoder` would refuse without reading any table."""
     if not moses:
         with _unless_moses_is_needed():

@@ -8,6 +8,7 @@ from typing import Any
 
 from hybrid.core.atomic import check_writable
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.validation import validated
 from hybrid.evaluation.parts import labels_of, scores_by
 from hybrid.evaluation.scoring import Evaluation, Scores, ScoringSettings
@@ -18,7 +19,6 @@ from hybrid.formats.text import UTF8, read_lines
 lazy from hybrid.evaluation.named_sets import named_test_set
 lazy from hybrid.evaluation.report import page, view
 
-Name = str | PathLike[str]
 Paths = Name | Sequence[Name]
 
 

@@ -13,7 +13,8 @@ import numpy as np
 
 from hybrid.core.arrays import Array
 from hybrid.core.errors import InputError
-from hybrid.evaluation.files import Name, Paths, read_outputs
+from hybrid.core.names import Name
+from hybrid.evaluation.files import Paths, read_outputs
 from hybrid.evaluation.metrics.base import MetricSettings
 from hybrid.evaluation.metrics.tokens import Words, stemmer
 from hybrid.formats.spreadsheet import read_rows

@@ -1,16 +1,15 @@
 """`hybrid submission`: a system's lines, wrapped as WMT asks."""
 
 import re
-from os import PathLike
 from pathlib import Path
 
 from hybrid.core.atomic import check_writable
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.formats.test_files import format_of, read_texts
 from hybrid.formats.text import UTF8, read_lines, require_same_length, write_lines
 from hybrid.formats.wmt import SOURCE, Key, Texts, sgml_submission, xml_submission
 
-Name = str | PathLike[str]
 _WRITERS = {"sgm": sgml_submission, "xml": xml_submission}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

@@ -1,11 +1,11 @@
 """`hybrid align`: word links for a corpus."""
 
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from hybrid.core.budget import Memory, limited
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.sentences import Links, Sentences
 from hybrid.core.threads import thread_count
 from hybrid.engine.align.aligner import align_sentences
@@ -18,11 +18,11 @@ from hybrid.system.folder import SOURCE, TARGET, ModelFolder
 
 
 def align(
-    corpus: str | PathLike[str],
+    corpus: Name,
     source: str | None = None,
     target: str | None = None,
     *,
-    model: str | PathLike[str] | None = None,
+    model: Name | None = None,
     tokenized: bool = False,
     encoding: str = UTF8,
     memory: Memory = None,

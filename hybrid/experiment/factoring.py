@@ -4,13 +4,13 @@ import os
 import shlex
 import shutil
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from hybrid.core.atomic import atomic_folder, require_new_folder
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.plugin import Plan
 from hybrid.core.threads import thread_count
 from hybrid.engine.decode.source import Input
@@ -26,7 +26,6 @@ from hybrid.formats.text import UTF8, as_lines, write_lines
 from hybrid.system.folder import DESCRIPTION, SOURCE, TARGET, ModelFolder, truecaser_name
 from hybrid.system.preparation import Preparation
 
-type Name = str | PathLike[str]
 _MOSES_KEYS = (
     "translation_factors",
     "generation_factors",

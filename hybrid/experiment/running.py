@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from filelock import FileLock, Timeout
 from hybrid.core.atomic import SCRATCH_PREFIX
 from hybrid.core.budget import Memory, bytes_of, limited
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.step import File, Step
 from hybrid.core.threads import thread_count
 from hybrid.evaluation.report.page import write_report
@@ -30,11 +30,11 @@ _Systems = dict[str, PlannedSystem]
 
 
 def run(
-    experiment: str | PathLike[str],
-    output: str | PathLike[str],
+    experiment: Name,
+    output: Name,
     *,
     dry_run: bool = False,
-    moses: str | PathLike[str] | None = None,
+    moses: Name | None = None,
     scheduler: str | None = None,
     memory: Memory = None,
     threads: int | None = None,

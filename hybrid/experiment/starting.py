@@ -3,17 +3,16 @@
 import json
 import logging
 import os
-from os import PathLike
 from pathlib import Path
 
 from hybrid.core.atomic import check_writable
 from hybrid.core.errors import InputError, suggest
+from hybrid.core.names import Name
 from hybrid.experiment.config import Data
 from hybrid.formats.corpus import sides_of
 from hybrid.formats.localisation.messages import kind_of
 from hybrid.formats.text import UTF8, read_lines, write_lines
 
-type Name = str | PathLike[str]
 RECIPES = Path(__file__).parents[1] / "recipes"
 _ROLES = {
     "train": "a stem with a file for each language, or one TMX, XLIFF, PO, MO, TSV or CSV file",

@@ -1,13 +1,13 @@
 """`hybrid train`: one system, without the rest of an experiment."""
 
 import os
-from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from hybrid.core.atomic import SCRATCH_PREFIX
 from hybrid.core.budget import Memory, bytes_of, limited
+from hybrid.core.names import Name
 from hybrid.core.threads import thread_count
 from hybrid.experiment.config import Data, System
 from hybrid.experiment.executor import Executor, LocalRunner
@@ -19,15 +19,15 @@ from hybrid.plugins.transfer.files import TransferOptions, with_plain_paths
 
 
 def train(
-    corpus: str | PathLike[str],
+    corpus: Name,
     source: str,
     target: str,
-    output: str | PathLike[str],
+    output: Name,
     *,
-    dev: str | PathLike[str] | None = None,
+    dev: Name | None = None,
     tokenized: bool = False,
-    alignment: str | PathLike[str] | None = None,
-    moses: str | PathLike[str] | None = None,
+    alignment: Name | None = None,
+    moses: Name | None = None,
     encoding: str = UTF8,
     memory: Memory = None,
     threads: int | None = None,
@@ -57,9 +57,7 @@ def train(
     return folder
 
 
-def train_transfer(
-    corpus: str | PathLike[str], source: str, target: str, output: str | PathLike[str], **keys: Any
-) -> Path:
+def train_transfer(corpus: Name, source: str, target: str, output: Name, **keys: Any) -> Path:
     """Train a deep-transfer system into the folder `output`.
 
     `keys` are the options of `load_transfer`, which the model then keeps, and those of `train` that

@@ -14,7 +14,9 @@ from hybrid.formats.text import COMPRESSIONS, UTF8, read_records, without_compre
 ROOT, UNPARSED = -1, -2  # heads that are no word
 MOST_TOKENS = 10_000  # in a sentence that is to be analysed
 _COLUMNS = 10
-_ENTITY = re.compile(r"\bNER=([BI]-[^|]+)")
+# In the last column, under the names that treebanks and taggers give them.
+_ENTITY = re.compile(r"(?<![^|])(?:NER|ner|NE|name)=(?:([BIESLU]-[^|]+)|O)(?![^|])")
+_SENSE = re.compile(r"(?<![^|])Sense=([^|]+)")
 _UNWRITTEN = dict.fromkeys([*range(33), 0x7F, 0xFEFF])  # what preparation drops
 
 
@@ -29,6 +31,7 @@ class Word(NamedTuple):
     head: int = UNPARSED  # a position from 0
     relation: str = ""
     entity: str = ""  # such as B-PER or I-PER
+    sense: str = ""  # a synset, such as 03793489-n, or a sense key
 
     @property
     def base(self) -> str:
@@ -71,6 +74,13 @@ def top_down(heads: Iterable[int]) -> list[int]:
     for at in order:
         order += children.get(at, ())
     return order
+
+
+def depth_of(words: Sequence[Word], at: int) -> int:
+    for depth in range(len(words)):  # a faulty tree may have a cycle
+        if (at := words[at].head) < 0:
+            return depth
+    return len(words)
 
 
 def conllu_beside(text: Path) -> Path | None:
@@ -128,11 +138,23 @@ def _is_number(text: str) -> bool:
 
 def _word(fields: list[str]) -> Word:
     lemma, upos, xpos, features, head, relation = ("" if f == "_" else f for f in fields[2:8])
-    entity = _ENTITY.search(fields[9])
     position = int(head) - 1 if head else UNPARSED
-    return Word(
-        fields[1], lemma, upos, xpos, features, position, relation, entity[1] if entity else ""
-    )
+    return Word(fields[1], lemma, upos, xpos, features, position, relation, *labels_in(fields[9]))
+
+
+def labels_in(misc: str) -> tuple[str, str]:
+    """Return the entity tag and the sense that a word's last column holds."""
+    if "=" not in misc:
+        return "", ""
+    entity, sense = _ENTITY.search(misc), _SENSE.search(misc)
+    return (entity and entity[1]) or "", sense[1] if sense else ""
+
+
+def with_labels(misc: str, word: Word) -> str:
+    """Return a last column whose entity tag and sense are the word's."""
+    kept = [item for item in misc.split("|") if not (_ENTITY.match(item) or _SENSE.match(item))]
+    own = word.entity and f"NER={word.entity}", word.sense and f"Sense={word.sense}"
+    return "|".join([item for item in (*kept, *own) if item not in ("", "_")]) or "_"
 
 
 def format_conllu(
@@ -150,7 +172,12 @@ def format_conllu(
             for at in span:
                 word = sentence.words[at]
                 head = "" if word.head == UNPARSED else str(word.head + 1)
-                rest = head, word.relation, "", word.entity and f"NER={word.entity}"
+                rest = (
+                    head,
+                    word.relation,
+                    "",
+                    with_labels("", word) if word.entity or word.sense else "",
+                )
                 yield "\t".join([field or "_" for field in (str(at + 1), *word[:5], *rest)])
         yield ""
 

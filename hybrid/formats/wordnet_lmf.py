@@ -1,7 +1,7 @@
 """Wordnets through the wn package: WN-LMF files, and the lexicons of its database."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,10 +10,10 @@ from hybrid.core.errors import InputError
 from hybrid.core.extras import optional
 from hybrid.formats.languages import base_language
 from hybrid.formats.lexicon import Lexicon, Sense, Synset, spelt_as_lemma
-from hybrid.formats.text import open_bytes
+from hybrid.formats.text import create, open_bytes
 
 _PURPOSE = "reading this wordnet"
-_OF_WORDNET_3_0 = re.compile(r"omw-[a-z]+-(\d{8})-[nvars]")
+_OF_WORDNET_3_0 = re.compile(r"(?:omw|proposed)-[a-z]+-(\d{8})-[nvars]")
 _PARTS = {"n": "n", "v": "v", "a": "a", "s": "a", "r": "r"}
 
 
@@ -86,3 +86,40 @@ def _synsets(content: dict[str, Any]) -> Iterator[tuple[str, Synset]]:
                 item["id"],
                 Synset(name, interlingual, supersense, " ".join(definitions), examples),
             )
+
+
+def write_lmf(path: Path, lexicon: Lexicon, confidences: Sequence[float]) -> None:
+    """Write proposed senses, each with its confidence. Synsets get their interlingual ids."""
+    name, entries = f"proposed-{lexicon.language}", dict[tuple[str, str], Any]()
+    for number, (sense, confidence) in enumerate(zip(lexicon.senses, confidences, strict=True)):
+        lemma = {"writtenForm": sense.lemma.replace("_", " "), "partOfSpeech": sense.synset[-1]}
+        new: dict[str, Any] = {
+            "id": f"{name}-w{len(entries)}",
+            "lemma": lemma,
+            "meta": None,
+            "senses": [],
+        }
+        entries.setdefault((sense.lemma, sense.synset[-1]), new)["senses"].append(
+            {
+                "id": f"{name}-s{number}",
+                "synset": f"{name}-{sense.synset}",
+                "counts": [{"value": sense.frequency, "meta": None}],
+                "meta": {"confidenceScore": f"{confidence:.2f}"},
+            }
+        )
+    synsets = [
+        {
+            "id": f"{name}-{synset.name}",
+            "ili": synset.interlingual,
+            "partOfSpeech": synset.name[-1],
+            "meta": {"note": synset.definition},  # in English, for whoever checks the proposal
+        }
+        for synset in lexicon.synsets.values()
+    ]
+    about = {"id": name, "label": "Entries proposed from aligned senses", "version": "1"}
+    about |= {"language": lexicon.language, "email": "", "license": ""}
+    content = about | {"meta": None, "entries": [*entries.values()], "synsets": synsets}
+    with TemporaryDirectory() as folder, create(path) as stream:
+        resource = {"lmf_version": "1.1", "lexicons": [content]}
+        optional("wn", "writing a wordnet").lmf.dump(resource, Path(folder, "wordnet.xml"))
+        stream.write(Path(folder, "wordnet.xml").read_bytes())

@@ -1,4 +1,4 @@
-"""Running the other system: a shell command or a Python function."""
+"""Running a program of the user's over lines: a shell command or a Python function."""
 
 import io
 import os
@@ -18,7 +18,7 @@ from hybrid.core.errors import ToolError
 from hybrid.core.processes import finished, last_words
 from hybrid.formats.text import encode_lines, stream_lines
 
-SecondSystem = str | Callable[[list[str]], Iterable[str]]
+Program = str | Callable[[list[str]], Iterable[str]]
 
 # Without a timeout of the user's, a system hangs if it is this long asleep, or busy but silent.
 ASLEEP_SECONDS = 60.0
@@ -26,26 +26,23 @@ _BUSY_SECONDS, _BUSY_SECONDS_A_LINE = 600.0, 10.0
 _POLL_SECONDS = 0.5
 
 
-def run_second_system(
-    system: SecondSystem, lines: list[str], text: str, folder: Path, timeout: float | None
+def run_program(
+    program: Program, role: str, lines: list[str], text: str, folder: Path, timeout: float | None
 ) -> list[str]:
-    """Return its translations of the lines. `text` names them in errors."""
-    label = system if isinstance(system, str) else getattr(system, "__name__", repr(system))
-    name = f"the second system `{label}`"
+    """Return the lines that it makes of `lines`. In errors, `role` names it and `text` them."""
+    name = name_of(program, role)
     watch = _Watch(f"{name} hangs on {text}", len(lines), timeout)
     try:
-        if isinstance(system, str):
-            output = _run_command(system, lines, folder, watch)
-        else:
-            output = _call_function(system, lines, watch)
+        if isinstance(program, str):
+            return _run_command(program, lines, folder, watch)
+        return _call_function(program, lines, watch)
     except _Failed as failure:
         raise ToolError(f"{name} failed on {text} {failure}") from failure.__cause__
-    if len(output) != len(lines):
-        raise ToolError(
-            f"{name} gave {len(output)} lines for the {len(lines)} of {text}; "
-            "it must give one line for each"
-        )
-    return output
+
+
+def name_of(program: Program, role: str) -> str:
+    label = program if isinstance(program, str) else getattr(program, "__name__", repr(program))
+    return f"{role} `{label}`"
 
 
 class _Failed(Exception):

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from itertools import chain, islice
-from os import PathLike
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -22,6 +21,7 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from hybrid.core.errors import HybridError, InputError
+from hybrid.core.names import Name
 from hybrid.core.threads import thread_count
 from hybrid.core.validation import Settings, validated
 from hybrid.core.version import __version__
@@ -50,7 +50,7 @@ class _Explain(Settings):
 
 
 def create_app(
-    model: str | PathLike[str],
+    model: Name,
     *,
     max_request: int = MAX_REQUEST,
     hosts: Sequence[str] = LOOPBACK,

@@ -3,20 +3,18 @@
 import ipaddress
 import logging
 import socket
-from os import PathLike
 from typing import Any
 
 import uvicorn
 
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.serving.app import LOOPBACK, create_app
 
 log = logging.getLogger(__name__)
 
 
-def serve(
-    model: str | PathLike[str], *, host: str = "127.0.0.1", port: int = 8080, **options: Any
-) -> None:
+def serve(model: Name, *, host: str = "127.0.0.1", port: int = 8080, **options: Any) -> None:
     """Serve a model until interrupted. Port 0 is any free one. `options` go to `create_app`."""
     is_six = ":" in host
     try:  # before the model is loaded, so that a busy port is refused at once

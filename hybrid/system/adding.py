@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 from hybrid.core.atomic import SCRATCH_PREFIX, check_writable
 from hybrid.core.budget import Memory, limited
 from hybrid.core.fingerprint import file_fingerprint, fingerprint
+from hybrid.core.names import Name
 from hybrid.core.threads import thread_count
 from hybrid.core.validation import validated
 from hybrid.engine.decode.source import Input
@@ -26,8 +26,6 @@ from hybrid.system.folder import ModelFolder
 from hybrid.system.languages import with_languages
 from hybrid.system.translator import Translator
 from hybrid.system.tuning import find_corpus, save_ini, tune_folder
-
-Name = str | PathLike[str]
 
 log = logging.getLogger(__name__)
 

@@ -1,19 +1,17 @@
 """`hybrid annotate` and `hybrid wsd`: linguistic analysis on the engine's own tokens."""
 
 from collections.abc import Iterable
-from os import PathLike
 from pathlib import Path
 from typing import get_args
 
 from hybrid.core.errors import InputError, suggest
+from hybrid.core.names import Name
 from hybrid.core.threads import thread_count
 from hybrid.engine.prepare.tokenizer import tokenizer_for
 from hybrid.formats.conllu import Sentence
 from hybrid.formats.text import as_lines
 from hybrid.linguistics.analysis.analyser import Analyser, Depth, Kind
 from hybrid.plugins.annotation import analyse_tokens
-
-type Name = str | PathLike[str]
 
 
 def annotate(

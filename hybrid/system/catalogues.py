@@ -1,19 +1,17 @@
 """Translating a localiser's PO or XLIFF file."""
 
 import logging
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from hybrid.core.atomic import check_writable
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.formats.localisation.messages import kind_of
 from hybrid.formats.text import create, require_file
 from hybrid.system.translator import load
 lazy from hybrid.formats.localisation.gettext_files import fill_po
 lazy from hybrid.formats.localisation.xliff import fill_xliff
-
-type Name = str | PathLike[str]
 
 log = logging.getLogger(__name__)
 

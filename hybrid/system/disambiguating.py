@@ -1,28 +1,20 @@
 """`hybrid wsd`: senses for Raganato's XML, or for ordinary text."""
 
 from collections.abc import Iterable, Mapping
-from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.threads import thread_count
-from hybrid.core.validation import validated
-from hybrid.formats.languages import base_language
 from hybrid.formats.sense_corpora import read_keys, read_raganato
 from hybrid.linguistics.senses.methods import (
-    MethodSettings,
-    check_method,
-    default_method,
     disambiguate,
 )
 from hybrid.linguistics.senses.running_text import senses_of_words
+from hybrid.linguistics.senses.tagger import SenseTagger
 from hybrid.linguistics.senses.text import NO_SENSE, Text
-from hybrid.linguistics.wordnet.loading import load_wordnet
-from hybrid.linguistics.wordnet.model import Vocabulary
 lazy from hybrid.system.annotating import annotate
-
-type Name = str | PathLike[str]
 
 
 class WordSense(NamedTuple):
@@ -35,38 +27,16 @@ class WordSense(NamedTuple):
     supersense: str = ""
 
 
-class Tagger(NamedTuple):
-    vocabulary: Vocabulary
-    settings: MethodSettings
-
-    @classmethod
-    def create(
-        cls,
-        language: str,
-        method: str | None = None,
-        wordnets: Mapping[str, Name] | None = None,
-        terms: Iterable[Name] = (),
-        **settings: Any,
-    ) -> Tagger:
-        code = base_language(language)
-        given = {k: fspath(v) if isinstance(v, PathLike) else v for k, v in settings.items()}
-        checked = validated(
-            MethodSettings, given | {"method": method or default_method(code)}, "wsd"
-        )
-        check_method(checked.method, code)
-        return cls(load_wordnet([code], sources=wordnets, terms=terms).vocabulary(code), checked)
-
-
 def wsd(
     file: Name, *, language: str | None = None, threads: int | None = None, **options: Any
 ) -> dict[str, str]:
     """Return the sense key of each instance of a file in Raganato's XML, by its id.
 
     An instance that the wordnet lacks is left out. `options` are `method`, `selection`,
-    `expansion`, `vectors`, `encoder`, `seed`, `wordnets` and `terms`.
+    `expansion`, `vectors`, `encoder`, `relations`, `seed`, `wordnets` and `terms`.
     """
     documents, stated = read_raganato(Path(file))
-    vocabulary, settings = Tagger.create(language or stated or "en", **options)
+    vocabulary, settings = SenseTagger.create(language or stated or "en", **options)
     text = Text(documents, vocabulary)
     senses = disambiguate(text, settings, thread_count(threads)).tolist()
     pairs = zip(text.items, senses, strict=True)
@@ -83,7 +53,7 @@ def tag_senses(
     **options: Any,
 ) -> list[list[WordSense]]:
     """Return the words of each line of ordinary text with their senses. See `wsd` for `options`."""
-    vocabulary, settings = Tagger.create(language, **options)
+    vocabulary, settings = SenseTagger.create(language, **options)
     given = {"conllu": conllu, "tokenized": tokenized, "threads": threads}
     sentences, wordnet = annotate(lines, language, depth="tags", **given), vocabulary.wordnet  # type: ignore[arg-type]
 

@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
-from os import PathLike
 from typing import Any
 
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.translation import Phrase, Translation
 from hybrid.engine.decode.decoder import Decoder
 from hybrid.engine.decode.source import Input, read_line
@@ -71,7 +71,7 @@ class Explanation:
 
 
 def explain(
-    model: str | PathLike[str],
+    model: Name,
     sentence: str,
     *,
     runners_up: int = 4,

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.validation import Settings, validated
 from hybrid.engine.edit.outline import text_tables
 from hybrid.engine.prepare.detokenizer import Detokenizer
@@ -49,9 +49,7 @@ class ModelFolder:
     conllu_tokens: Sequence[str] = ()
 
     @classmethod
-    def open(
-        cls, path: str | PathLike[str], source: str | None = None, target: str | None = None
-    ) -> ModelFolder:
+    def open(cls, path: Name, source: str | None = None, target: str | None = None) -> ModelFolder:
         """Open a folder or an ini."""
         ini = MosesIni.read(find_ini(Path(path)))
         home = _home_of(ini)

@@ -1,7 +1,6 @@
 """`hybrid neural` and `hybrid lm perplexity`: neural models on their own."""
 
 import zipfile
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from hybrid.core.atomic import check_writable
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.sentences import Sentences
 from hybrid.core.threads import thread_count
 from hybrid.engine.lm.estimate import check_text
@@ -19,7 +19,6 @@ from hybrid.formats.word2vec import write_word2vec
 lazy from hybrid.engine.neural.embeddings import train_vectors as learn_vectors
 lazy from hybrid.engine.neural.language_models import NeuralLanguageModel
 
-Name = str | PathLike[str]
 _LARGEST_VECTOR = 2000
 
 

@@ -1,12 +1,12 @@
 """A Transformer as a system of its own, from raw text to raw text."""
 
 from collections.abc import Iterable
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from hybrid.core.archive import read_archive, write_archive
 from hybrid.core.atomic import check_writable
+from hybrid.core.names import Name
 from hybrid.core.sentences import Sentences
 from hybrid.core.threads import thread_count
 from hybrid.engine.neural.translation import NeuralTranslation, SavedTranslation
@@ -17,8 +17,6 @@ from hybrid.engine.prepare.truecaser import Truecaser
 from hybrid.engine.prepare.typography import Typography
 from hybrid.formats.corpus import CorpusFiles
 from hybrid.formats.text import UTF8, as_lines, require_file
-
-Name = str | PathLike[str]
 
 
 class _Saved(NamedTuple):

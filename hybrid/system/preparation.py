@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
-from os import PathLike
 from pathlib import Path
 
 from hybrid.core.errors import ToolError
+from hybrid.core.names import Name
 from hybrid.core.plugin import Notes, Plugin, Request, in_order
 from hybrid.core.threads import thread_count
 from hybrid.engine.decode.source import Input
@@ -19,8 +19,6 @@ from hybrid.formats.text import as_lines
 from hybrid.plugins.registry import create_plugin, restore_plugin
 from hybrid.system.folder import DESCRIPTION, SOURCE, TARGET, ModelFolder
 from hybrid.system.passage import truecased
-
-Name = str | PathLike[str]
 
 
 class Preparation:

@@ -7,6 +7,7 @@ from typing import Any
 from hybrid.core.atomic import atomic_folder, check_writable, require_new_folder
 from hybrid.core.collector import without_collecting
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.sentences import Sentences
 from hybrid.core.threads import thread_count
 from hybrid.core.validation import validated
@@ -24,7 +25,7 @@ from hybrid.linguistics.roles.files import with_coarse_roles
 from hybrid.linguistics.tree_alignment.methods import align_pairs, sides_with_roles
 from hybrid.linguistics.tree_alignment.pairs import resolve
 from hybrid.linguistics.tree_alignment.trained import TrainedAligner
-from hybrid.linguistics.trees.treebank import Name, read_treebank
+from hybrid.linguistics.trees.treebank import read_treebank
 from hybrid.plugins.linomat.flattenings import write_linomat_rules
 from hybrid.plugins.linomat.options import RuleOptions, aligner_for
 from hybrid.plugins.trees.aligning import node_links

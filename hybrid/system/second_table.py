@@ -7,6 +7,7 @@ from typing import Any
 
 from hybrid.core.atomic import check_writable
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.sentences import Sentences
 from hybrid.core.threads import thread_count
 from hybrid.engine.edit.outline import text_tables
@@ -18,8 +19,6 @@ from hybrid.formats.text import UTF8, read_lines, require_same_length
 from hybrid.plugins.chimera.second_system import run_second_system
 from hybrid.plugins.chimera.synthetic import Synthetic, punctuated
 from hybrid.system.folder import SOURCE, TARGET, ModelFolder
-
-Name = str | PathLike[str]
 
 
 def chimera_table(

@@ -1,10 +1,10 @@
 """`hybrid rmrs`: the structures that post-editing works on, as SimpleMRS."""
 
 from collections.abc import Iterable, Sequence
-from os import PathLike
 from pathlib import Path
 
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.threads import thread_count
 from hybrid.engine.decode.source import Input
 from hybrid.engine.prepare.tokenizer import normalize, tokenizer_for
@@ -18,8 +18,6 @@ from hybrid.plugins.postedit.source import Semantics
 from hybrid.plugins.trees.parsed import parser_for, token_tree
 lazy from hybrid.system.folder import ModelFolder
 lazy from hybrid.system.translator import Translator
-
-type Name = str | PathLike[str]
 
 
 def rmrs(

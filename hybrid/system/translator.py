@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
-from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hybrid.core.budget import Memory, limited
 from hybrid.core.cache import transient_folder
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.plugin import Plugin, Request, xml_mode
 from hybrid.core.threads import thread_count
 from hybrid.core.translation import Translation
@@ -29,8 +29,6 @@ from hybrid.system.passage import Passage, RawPassage
 from hybrid.system.preparation import Preparation, one_each
 lazy from hybrid.engine.rescore.rescorer import Rescorer
 lazy from hybrid.plugins.transfer.system import TransferSystem, load_transfer
-
-Name = str | PathLike[str]
 
 
 class Search(NamedTuple):

@@ -8,9 +8,11 @@ from typing import Any, get_args
 from hybrid.core.atomic import check_writable
 from hybrid.core.collector import without_collecting
 from hybrid.core.errors import InputError, suggest
+from hybrid.core.names import Name
 from hybrid.core.sentences import Sentences
 from hybrid.core.threads import thread_count
 from hybrid.formats.trees.model import Tree
+from hybrid.linguistics.accuracy import Accuracy
 from hybrid.linguistics.roles.files import with_coarse_roles
 from hybrid.linguistics.roles.inventory import Inventory
 from hybrid.linguistics.tree_alignment.drawing import draw_html, draw_svg
@@ -24,10 +26,10 @@ from hybrid.linguistics.tree_alignment.pairs import (
     with_word_links,
 )
 from hybrid.linguistics.tree_alignment.projection import project
-from hybrid.linguistics.tree_alignment.scoring import Accuracy, score_links
+from hybrid.linguistics.tree_alignment.scoring import score_links
 from hybrid.linguistics.tree_alignment.trained import TrainedAligner
 from hybrid.linguistics.trees.shape import Shape
-from hybrid.linguistics.trees.treebank import Name, read_treebank
+from hybrid.linguistics.trees.treebank import read_treebank
 lazy from hybrid.engine.align.aligner import align_sentences
 lazy from hybrid.engine.align.priors import Knowledge
 lazy from hybrid.engine.recipe import Recipe

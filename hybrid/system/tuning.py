@@ -1,13 +1,13 @@
 """`hybrid tune`: new weights for a trained system."""
 
 import logging
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from hybrid.core import progress
 from hybrid.core.atomic import check_writable, keep_copy
 from hybrid.core.budget import Memory, limited
+from hybrid.core.names import Name
 from hybrid.core.validation import validated
 from hybrid.engine.backends import open_decoder
 from hybrid.engine.decode.source import Input
@@ -24,8 +24,6 @@ from hybrid.formats.text import UTF8, write_lines
 from hybrid.system.folder import SOURCE, TARGET, ModelFolder
 from hybrid.system.languages import with_languages
 from hybrid.system.translator import Translator
-
-Name = str | PathLike[str]
 
 log = logging.getLogger(__name__)
 

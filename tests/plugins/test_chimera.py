@@ -7,7 +7,7 @@ import pytest
 
 import hybrid
 from hybrid.formats.text import read_lines, write_lines
-from hybrid.plugins.chimera import second_system
+from hybrid.plugins import external
 from tests.toy import edit, write_build, write_experiment, write_new_domain
 
 SYSTEMS = (
@@ -160,7 +160,7 @@ def test_the_table_alone(model, corpus, tmp_path, cli, guide):
     ],
 )
 def test_a_system_that_hangs_fails_or_drops_a_line(model, monkeypatch, system, timeout, message):
-    monkeypatch.setattr(second_system, "ASLEEP_SECONDS", 0.7)
+    monkeypatch.setattr(external, "ASLEEP_SECONDS", 0.7)
     with pytest.raises(hybrid.HybridError, match=message):
         hybrid.translate(model, ["A cat.", "A dog."], second_system=system, timeout=timeout)
 

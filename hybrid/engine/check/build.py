@@ -1,8 +1,8 @@
 """Checking a whole build."""
 
-from os import PathLike
 from pathlib import Path
 
+from hybrid.core.names import Name
 from hybrid.core.threads import thread_count
 from hybrid.engine.check.features import check_features, check_weights
 from hybrid.engine.check.findings import Finding, Findings
@@ -18,7 +18,7 @@ from hybrid.formats.moses_ini import MosesIni, find_ini
 _LEVELS = ("error", "warning", "note")
 
 
-def check(model: str | PathLike[str], *, threads: int | None = None) -> list[Finding]:
+def check(model: Name, *, threads: int | None = None) -> list[Finding]:
     """Read a moses.ini and every file that it names. Errors come first."""
     path, found = find_ini(Path(model)), Findings()
     with found.catching():

@@ -1,13 +1,13 @@
 """The decoder's Python face."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from hybrid.core.arrays import Array
 from hybrid.core.budget import Memory, limited
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.threads import map_in_threads, thread_count
 from hybrid.core.translation import Translation
 from hybrid.engine.decode.chart.model import ChartModel
@@ -45,7 +45,7 @@ class Decoder:
     @classmethod
     def load(
         cls,
-        ini: str | PathLike[str],
+        ini: Name,
         *,
         memory: Memory = None,
         threads: int | None = None,
@@ -143,7 +143,7 @@ def _batches(given: Input, threads: int) -> list[Input]:
 
 
 def decode(
-    ini: str | PathLike[str], lines: Iterable[str], *, threads: int | None = None, **flags: Any
+    ini: Name, lines: Iterable[str], *, threads: int | None = None, **flags: Any
 ) -> list[Translation]:
     """Translate prepared lines with a moses.ini. `Decoder` keeps it loaded, and does more."""
     return Decoder.load(ini, threads=threads, **flags).decode(lines, phrases=True)

@@ -1,7 +1,6 @@
 """`hybrid export --moses2`: a build in the form that Moses2 runs fastest."""
 
 import shutil
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ from hybrid.core.arrays import group, offsets_of, ranges
 from hybrid.core.atomic import atomic_folder, require_new_folder
 from hybrid.core.cache import transient_folder
 from hybrid.core.errors import InputError, ModelError
+from hybrid.core.names import Name
 from hybrid.core.threads import thread_count
 from hybrid.engine.decode import feature as kinds
 from hybrid.engine.decode.compiling import floored_log
@@ -25,7 +25,6 @@ from hybrid.formats.table_parsing import TableShape
 from hybrid.formats.table_reader import read_table
 from hybrid.formats.text import write_lines
 
-Name = str | PathLike[str]
 _CUBE_PRUNING = {"search-algorithm": 1, "cube-pruning-pop-limit": 1000}
 
 

@@ -1,13 +1,13 @@
 """Keeping the rows of a table that some input can use. Memory grows with the input alone."""
 
 from collections.abc import Callable, Sequence
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from hybrid.core.arrays import Array, find_sorted, offsets_of
 from hybrid.core.atomic import atomic_folder, check_writable, require_new_folder
+from hybrid.core.names import Name
 from hybrid.core.numbering import Numbering
 from hybrid.core.sentences import Sentences
 from hybrid.core.strings import EMPTY_KEY, extend_key, hash_words
@@ -28,7 +28,6 @@ from hybrid.formats.table_parsing import ABSENT, UNSPLIT, TableShape
 from hybrid.formats.table_reader import TableBlock
 from hybrid.formats.text import UTF8, read_lines, write_lines
 
-Name = str | PathLike[str]
 _LONGEST_PHRASE = 20  # Moses's default for decoding
 
 

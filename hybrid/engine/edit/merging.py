@@ -1,7 +1,6 @@
 """Two phrase tables as one. The first is streamed, and the second is held in memory."""
 
 from bisect import bisect_right
-from os import PathLike
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
@@ -10,12 +9,12 @@ import numpy as np
 from hybrid.core.arrays import Array, find_sorted
 from hybrid.core.atomic import check_writable
 from hybrid.core.errors import InputError, suggest
+from hybrid.core.names import Name
 from hybrid.core.threads import thread_count
 from hybrid.formats.table_kind import INDICATOR, TableKind, inspect_table
 from hybrid.formats.table_reader import TableBlock, read_table
 from hybrid.formats.text import create
 
-Name = str | PathLike[str]
 Method = Literal["fill-up", "interpolate"]
 
 

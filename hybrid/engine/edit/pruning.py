@@ -1,7 +1,6 @@
 """Pruning a phrase table by count, significance and rank, in bounded memory."""
 
 import math
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +9,13 @@ from hybrid.core.arrays import Array, run_offsets
 from hybrid.core.atomic import check_writable
 from hybrid.core.errors import InputError
 from hybrid.core.kernels import inline, kernel
+from hybrid.core.names import Name
 from hybrid.core.threads import thread_count
 from hybrid.engine.decode.options import ranks_within
 from hybrid.engine.edit.selecting import Selected, select_rows
 from hybrid.formats.table_kind import inspect_table
 from hybrid.formats.table_reader import TableBlock, read_table
 
-Name = str | PathLike[str]
 _MARGINS = {"a+e": 0.001, "a-e": -0.001}  # around the significance of a pair of singletons
 _REMEMBERED_SOURCES = 1 << 22
 

@@ -1,7 +1,6 @@
 """A loaded language model."""
 
 from collections.abc import Iterable
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from hybrid.core.arrays import Array, offsets_of, owners_of
 from hybrid.core.cache import compiled
 from hybrid.core.kernels import kernel
+from hybrid.core.names import Name
 from hybrid.core.sentences import Sentences
 from hybrid.core.strings import hash_words
 from hybrid.engine.lm.query import LANGUAGE_MODEL, STATE, clear, score_word, word_id
@@ -31,7 +31,7 @@ class LanguageModel:
         self.record["begin"], self.record["end"] = self.ids([BEGIN, END])
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> LanguageModel:
+    def load(cls, path: Name) -> LanguageModel:
         """Load a probing binary, or an ARPA file through its compiled copy."""
         path = Path(path)
         if is_binary(path):

@@ -1,11 +1,11 @@
 """`hybrid lm train`: from prepared text to model files."""
 
-from os import PathLike
 from pathlib import Path
 
 from hybrid.core.atomic import atomic_file, check_writable
 from hybrid.core.budget import Memory, folder_beside, limited
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.sentences import Sentences
 from hybrid.core.tape import write_array
 from hybrid.core.threads import thread_count
@@ -17,12 +17,12 @@ from hybrid.formats.text import UTF8, create, each_record
 
 
 def train_lm(
-    text: str | PathLike[str],
-    *more: str | PathLike[str],
-    dev: str | PathLike[str] | None = None,
+    text: Name,
+    *more: Name,
+    dev: Name | None = None,
     order: int = 5,
-    arpa: str | PathLike[str] | None = None,
-    binary: str | PathLike[str] | None = None,
+    arpa: Name | None = None,
+    binary: Name | None = None,
     encoding: str = UTF8,
     memory: Memory = None,
     threads: int | None = None,

@@ -4,10 +4,10 @@ import os
 import re
 import subprocess
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 
 from hybrid.core.errors import ToolError
+from hybrid.core.names import Name
 from hybrid.core.processes import finished, last_words
 
 VARIABLE = "MOSES"
@@ -19,7 +19,7 @@ class Installation:
     root: Path  # holds bin/ and scripts/
 
     @classmethod
-    def find(cls, folder: str | PathLike[str] | None) -> Installation:
+    def find(cls, folder: Name | None) -> Installation:
         """By default, the folder in the variable MOSES."""
         folder = folder or os.environ.get(VARIABLE)
         if not folder:

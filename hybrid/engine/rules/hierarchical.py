@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from hybrid.core.atomic import check_writable
 from hybrid.core.budget import Memory, folder_beside, limited
 from hybrid.core.errors import InputError
 from hybrid.core.growing import Growing, GrowingRows
+from hybrid.core.names import Name
 from hybrid.core.sentences import AlignedCorpus, Sentences
 from hybrid.core.tape import blocks_of
 from hybrid.core.threads import thread_count
@@ -32,7 +32,6 @@ from hybrid.formats.markup import parse_markup
 from hybrid.formats.rules import ANY, check_symbols
 from hybrid.formats.text import write_blocks, write_lines
 
-type Name = str | PathLike[str]
 MAX_SPAN = 10
 _LINES_AT_ONCE = 5000
 _MOSES = Conditions(

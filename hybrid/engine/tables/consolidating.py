@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -11,13 +10,13 @@ import numpy as np
 from hybrid.core.arrays import Array
 from hybrid.core.atomic import check_writable
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.engine.tables.settings import Smoothing
 from hybrid.engine.tables.smoothing import count_counts, smoothed_counts
 from hybrid.formats.extract_files import parse_amounts, read_fields
 from hybrid.formats.rules import gap_links, is_rule
 from hybrid.formats.text import require_same_length, write_lines
 
-Name = str | PathLike[str]
 _LINK = re.compile(r"(\d+)-(\d+)")
 _LAYOUT = "source ||| target ||| links ||| scores ||| total count"
 

@@ -2,7 +2,6 @@
 
 from contextlib import ExitStack
 from functools import partial
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from hybrid.core.arrays import Array, owners_of
 from hybrid.core.atomic import atomic_file, check_writable
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.sentences import AlignedCorpus, Links, Sentences
 from hybrid.core.strings import Strings
 from hybrid.core.threads import thread_count
@@ -25,8 +25,6 @@ from hybrid.formats.pharaoh import check_links, read_links
 from hybrid.formats.reordering_type import ReorderingType
 from hybrid.formats.table_writer import write_table
 from hybrid.formats.text import read_lines, require_same_length
-
-Name = str | PathLike[str]
 
 
 def train_lexicon(corpus: Name, source: str, target: str, alignment: Name, output: Name) -> None:

@@ -5,7 +5,6 @@ Each line of an extract file is taken as a sentence pair whose one phrase is all
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ import numpy as np
 from hybrid.core.arrays import Array, owners_of
 from hybrid.core.atomic import check_writable
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.core.sentences import Sentences
 from hybrid.core.strings import Strings
 from hybrid.core.threads import thread_count
@@ -34,8 +34,6 @@ from hybrid.formats.scanning import SPACE
 from hybrid.formats.table_writer import write_table
 from hybrid.formats.text import write_blocks
 from hybrid.formats.word_tables import read_lexical_table
-
-Name = str | PathLike[str]
 
 
 class _Extracted(NamedTuple):

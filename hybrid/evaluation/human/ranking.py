@@ -10,9 +10,10 @@ import numpy as np
 
 from hybrid.core.arrays import Array
 from hybrid.core.errors import InputError, suggest
+from hybrid.core.names import Name
 from hybrid.core.threads import thread_count
 from hybrid.core.validation import validated
-from hybrid.evaluation.files import Name, Paths, as_paths, named_files
+from hybrid.evaluation.files import Paths, as_paths, named_files
 from hybrid.evaluation.human.agreement import kappas, segment_tau, system_correlations
 from hybrid.evaluation.human.trueskill import trueskill_folds
 from hybrid.evaluation.metrics.base import ratio

@@ -8,7 +8,8 @@ from typing import Any
 
 from hybrid.core.atomic import atomic_file, check_writable
 from hybrid.core.errors import InputError
-from hybrid.evaluation.files import Name, Paths, read_outputs
+from hybrid.core.names import Name
+from hybrid.evaluation.files import Paths, read_outputs
 from hybrid.formats.json_file import write_json
 from hybrid.formats.rankings import SHEET_HEADINGS, key_beside
 from hybrid.formats.tabular import Table

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from hybrid.core.errors import InputError, suggest
+from hybrid.core.names import Name
 from hybrid.core.validation import Settings, validated
-from hybrid.evaluation.files import Name, Paths, named_files, read_outputs
+from hybrid.evaluation.files import Paths, named_files, read_outputs
 from hybrid.evaluation.significance import mcnemar
 from hybrid.formats.languages import base_language
 from hybrid.formats.text import UTF8, read_lines, require_same_length

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from hybrid.formats.conllu import ROOT, UNPARSED, Sentence, Word, format_conllu
+from hybrid.formats.conllu import ROOT, UNPARSED, Sentence, Word, format_conllu, labels_in
 from hybrid.formats.trees.brackets import Brackets
 from hybrid.formats.trees.model import Node, Predicate, Role, Tree, malformed
 
@@ -97,7 +97,14 @@ def _head(text: str) -> int:
 
 
 def _word(
-    form: str, lemma: str, upos: str, xpos: str, features: str, head: str, relation: str
+    form: str,
+    lemma: str,
+    upos: str,
+    xpos: str,
+    features: str,
+    head: str,
+    relation: str,
+    misc: str = "",
 ) -> Word:
     return Word(
         form,
@@ -107,6 +114,7 @@ def _word(
         "" if features == "_" else features,
         _head(head),
         "" if relation == "_" else relation,
+        *labels_in(misc),
     )
 
 
@@ -128,7 +136,7 @@ def _check_heads(words: list[Word]) -> None:
 def _conllu(rows: _Rows) -> _Parts:
     if min(map(len, rows)) < 10:
         raise IndexError
-    return _Parts([_word(*row[1:8]) for row in rows])
+    return _Parts([_word(*row[1:8], *row[9:10]) for row in rows])
 
 
 def _propositions(rows: _Rows) -> _Parts:

@@ -43,6 +43,7 @@ class Tree(NamedTuple):
     predicates: Sequence[Predicate] | None = None  # None, if it has not been labelled
     unknown: frozenset[int] = frozenset()  # words of which projection says nothing
     lines: Sequence[str] = ()  # its CoNLL-U, to be written back as it was
+    comments: Mapping[str, str] = {}  # such as its text and its labels, where those are wanted
 
     def node_id(self, at: int) -> str:
         size = len(self.words)

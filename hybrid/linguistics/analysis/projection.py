@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from hybrid.formats.conllu import ROOT, UNPARSED, Sentence, Token, Word, letters_of
+from hybrid.formats.conllu import ROOT, UNPARSED, Sentence, Token, Word, depth_of, letters_of
 
 
 def project(sentence: Sentence, forms: Sequence[str]) -> Sentence:
@@ -26,7 +26,7 @@ def project(sentence: Sentence, forms: Sequence[str]) -> Sentence:
             moved |= {at: start + index for index, at in enumerate(old)}
             words += [sentence.words[at]._replace(form=f) for at, f in zip(old, new, strict=True)]
         else:
-            main = min(old, key=lambda at: _depth(sentence, at))
+            main = min(old, key=lambda at: depth_of(sentence.words, at))
             longest = start + new.index(max(new, key=len))
             moved |= dict.fromkeys(old, longest)
             words += [_piece(sentence.words[main], form) for form in new]
@@ -49,13 +49,6 @@ def _groups(tokens: list[Token], forms: Sequence[str]) -> Iterator[tuple[range, 
     for start, end in pairwise(sorted(old.keys() & new.keys())):
         words = range(tokens[old[start]].words.start, tokens[old[end] - 1].words.stop)
         yield words, forms[new[start] : new[end]]
-
-
-def _depth(sentence: Sentence, at: int) -> int:
-    for depth in range(len(sentence.words)):  # a faulty tree may have a cycle
-        if (at := sentence.words[at].head) < 0:
-            return depth
-    return len(sentence.words)
 
 
 def _piece(whole: Word, form: str) -> Word:

@@ -4,7 +4,6 @@ import logging
 import re
 import shutil
 from collections.abc import Iterable
-from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import urlopen
@@ -12,6 +11,7 @@ from urllib.request import urlopen
 from hybrid.core import progress
 from hybrid.core.atomic import atomic_file, atomic_folder
 from hybrid.core.errors import InputError, ToolError
+from hybrid.core.names import Name
 from hybrid.formats import wordnet_database
 from hybrid.formats.languages import base_language
 from hybrid.formats.text import as_lines
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 def get_resources(
-    languages: Iterable[str], *, folders: Iterable[str | PathLike[str]] = (), download: bool = True
+    languages: Iterable[str], *, folders: Iterable[Name] = (), download: bool = True
 ) -> list[Resource]:
     """Put each language's parser and wordnet, and SemCor, into `HYBRID_HOME`. Return them.
 

@@ -3,7 +3,6 @@
 import logging
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
@@ -13,14 +12,15 @@ import numpy as np
 from hybrid.core.atomic import atomic_file, check_writable
 from hybrid.core.collector import without_collecting
 from hybrid.core.errors import InputError, ModelError, suggest
+from hybrid.core.names import Name
 from hybrid.core.threads import thread_count
 from hybrid.formats.text import require_file
 from hybrid.formats.trees.model import Tree
+from hybrid.linguistics.accuracy import Accuracy, accuracies
 from hybrid.linguistics.roles import coarse
 from hybrid.linguistics.roles.inventory import Inventory
-from hybrid.linguistics.tree_alignment.scoring import Accuracy
 from hybrid.linguistics.trees.shape import with_role_words
-from hybrid.linguistics.trees.treebank import Name, read_treebank, require_same_words
+from hybrid.linguistics.trees.treebank import read_treebank, require_same_words
 lazy from hybrid.linguistics.roles.labeller import Labeller
 lazy from hybrid.linguistics.roles.sermano_labeller import Sermano
 
@@ -132,13 +132,6 @@ def compare_roles(
                     label = inventory.label(role.label)
                     yield from (("labelled", place, label), ("unlabelled", place), (label, place))
 
-    right, proposed, needed = Counter[str](), Counter[str](), Counter[str]()
-    for own, other in zip(wanted, found, strict=True):
-        if own.predicates is not None:
-            gold, ours = set(facts(own)), set(facts(other))
-            for counter, items in (right, gold & ours), (proposed, ours), (needed, gold):
-                counter.update(item[0] for item in items)
-    names = dict.fromkeys(["labelled", "unlabelled", "predicates", *sorted(needed | proposed)])
-    return {
-        name: Accuracy.of(right[name], proposed[name], right[name], needed[name]) for name in names
-    }
+    pairs = (pair for pair in zip(wanted, found, strict=True) if pair[0].predicates is not None)
+    sentences = ((set(facts(own)), set(facts(other))) for own, other in pairs)
+    return accuracies(sentences, ["labelled", "unlabelled", "predicates"])

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, diags_array
 from hybrid.core.arrays import Array
 from hybrid.core.cache import cached
 from hybrid.core.threads import map_in_threads
-from hybrid.linguistics.vectors import WordVectors
+from hybrid.linguistics.vectors import WordVectors, unit
 from hybrid.linguistics.wordnet.model import HYPERNYMS, Vocabulary
 
 _RELATIONS = (*HYPERNYMS, "antonym", "similar")
@@ -23,6 +23,16 @@ def lexeme_vectors(vocabulary: Vocabulary, vectors: WordVectors, threads: int) -
     """Return a row for each sense. `vocabulary.members` sums them into synsets."""
     key = vocabulary.wordnet.version, vocabulary.language, vectors.version
     return cached(_learn, key, vocabulary, vectors, threads=threads)["lexemes"]
+
+
+def synset_vectors(
+    vocabulary: Vocabulary, vectors: WordVectors, senses: Array, threads: int
+) -> Array:
+    """Return the unit vector of each sense's synset."""
+    members = vocabulary.members[vocabulary.synsets[senses]]
+    used = np.unique(members.indices)
+    lexemes = lexeme_vectors(vocabulary, vectors, threads)
+    return unit(members[:, used] @ lexemes[used].astype(np.float32))
 
 
 def _learn(vocabulary: Vocabulary, vectors: WordVectors, threads: int) -> dict[str, Array]:

@@ -9,7 +9,6 @@ from hybrid.core.arrays import Array, offsets_of
 from hybrid.linguistics.senses.glosses import Glosses
 from hybrid.linguistics.senses.text import Text
 from hybrid.linguistics.vectors import WordVectors
-from hybrid.linguistics.wordnet.model import HYPERNYMS
 
 _LEAST_JACCARD = 0.2
 _SIMILAR_WORDS = 30
@@ -22,13 +21,12 @@ def sentence_contexts(text: Text, glosses: Glosses, selects: bool) -> csr_array:
     With selection, only those in a lexical chain with it: their definitions and those of their
     hypernyms share enough words with its own.
     """
-    above = text.vocabulary.wordnet.relations(HYPERNYMS)
+    vocabulary = text.vocabulary
 
     @cache
     def defining(first: int, count: int) -> frozenset[int]:
-        synsets = level = text.vocabulary.synsets[first : first + count]
-        while len(level := np.setdiff1d(above[level].indices, synsets)):
-            synsets = np.concatenate([synsets, level])
+        own = vocabulary.synsets[first : first + count].tolist()
+        synsets = np.array([at for each in own for at in vocabulary.wordnet.ancestors(each)], int)
         return frozenset(glosses.definitions[synsets].indices.tolist())
 
     def is_chained(*items: int) -> bool:

@@ -39,7 +39,7 @@ def gather(text: Text, vectors: WordVectors, priors: Array) -> Evidence:
     columns = glosses.columns(lemmas)
     topical = vectors.of(lemmas) * (glosses.rarities[columns] * (columns >= 0))[:, None]
     documents = text.document_of[text.sentence_of]
-    known = _synset_evidence(text.vocabulary, vectors)
+    known = synset_evidence(text.vocabulary, vectors)
     measures = np.empty((len(text.synsets), 1 + len(_REACHES)), np.float32)
     measures[:, 0] = np.log(text.normalized(priors))
     for column, reach in enumerate(_REACHES, 1):
@@ -115,7 +115,7 @@ def _dot_rows(left: Array, left_rows: Array, right: Array, right_rows: Array, do
 
 
 @lru_cache(2)
-def _synset_evidence(vocabulary: Vocabulary, vectors: WordVectors) -> dict[str, Array]:
+def synset_evidence(vocabulary: Vocabulary, vectors: WordVectors) -> dict[str, Array]:
     key = vocabulary.wordnet.version, vocabulary.language, vectors.version
     return cached(_compile, key, vocabulary, vectors)
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from hybrid.core.arrays import Array
-from hybrid.linguistics.senses.autoextend import lexeme_vectors
+from hybrid.linguistics.senses.autoextend import synset_vectors
 from hybrid.linguistics.senses.contexts import as_bags, sentence_contexts, thesaurus
 from hybrid.linguistics.senses.glosses import glosses_of
 from hybrid.linguistics.senses.text import Text
@@ -55,10 +55,7 @@ def embedded(text: Text, vectors: WordVectors, selects: bool, expands: bool, thr
     """
     vocabulary, bags = text.vocabulary, _bags(text, selects, vectors if expands else None)
     gloss_words = vectors.of(glosses_of(vocabulary).words)
-    lexemes = lexeme_vectors(vocabulary, vectors, threads)
-    members = vocabulary.members[vocabulary.synsets[bags.senses]]
-    used = np.unique(members.indices)
-    synsets = unit(members[:, used] @ lexemes[used].astype(np.float32))
+    synsets = synset_vectors(vocabulary, vectors, bags.senses, threads)
     meanings = unit(bags.glosses @ gloss_words) + synsets
     current = vectors.of(item.lemma for item in text.items)
     added = (bags.words @ gloss_words - current) * bags.words.sum(axis=1).clip(0, 1)[:, None]

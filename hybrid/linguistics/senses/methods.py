@@ -4,15 +4,16 @@ from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from hybrid.core.arrays import Array
 from hybrid.core.errors import InputError
-from hybrid.core.validation import Settings
+from hybrid.core.validation import OneOrMore, Settings
 from hybrid.linguistics.senses.text import Text
 from hybrid.linguistics.vectors import WordVectors, load_vectors
 lazy from hybrid.linguistics.senses import classifier, encoder, lesk, pagerank
 lazy from hybrid.linguistics.senses.encoding import encoder_named
+lazy from hybrid.linguistics.senses.graph import Graph, graph_of
 
 Method = Literal[
     "classifier",
@@ -35,6 +36,7 @@ class MethodSettings(Settings):
     expansion: bool = False
     vectors: str | None = None  # a word2vec file
     encoder: str | None = None
+    relations: OneOrMore[str] = Field(default=[])  # files in UKB's format
     seed: int = 1
 
     @model_validator(mode="after")
@@ -43,6 +45,8 @@ class MethodSettings(Settings):
             raise ValueError("selection and expansion belong to lesk++ and se-lesk; choose one")
         if self.encoder and self.method != "encoder":
             raise ValueError("an encoder serves only the method 'encoder'; choose that")
+        if self.relations and self.method not in ("ppr", "ppr-w2w", "static"):
+            raise ValueError("relations belong to ppr, ppr-w2w and static; choose one")
         return self
 
 
@@ -68,6 +72,9 @@ def _scores(text: Text, settings: MethodSettings, threads: int) -> Array:
         file = Path(settings.vectors) if settings.vectors else None
         return load_vectors(text.vocabulary.language, file)
 
+    def graph() -> Graph:
+        return graph_of(text.vocabulary.wordnet, list(map(Path, settings.relations)))
+
     selects, expands = settings.selection, settings.expansion
     match settings.method:
         case "classifier":
@@ -79,9 +86,9 @@ def _scores(text: Text, settings: MethodSettings, threads: int) -> Array:
         case "mfs":
             return text.priors
         case "static":
-            return pagerank.static(text)
+            return pagerank.static(text, graph())
         case "ppr" | "ppr-w2w":
-            return pagerank.personalized(text, threads, word_to_word=settings.method == "ppr-w2w")
+            return pagerank.personalized(text, graph(), threads, settings.method == "ppr-w2w")
         case "lesk++":
             return lesk.embedded(text, vectors(), selects, expands, threads)
         case "se-lesk":

@@ -4,33 +4,22 @@ The rank for a context is the sum of the ranks for its words. So the graph is wa
 distinct word, however long the text, and leaving a target out of its own context costs nothing.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from hybrid.core.arrays import Array, offsets_of, ranges
-from hybrid.core.cache import cached
 from hybrid.core.kernels import kernel
 from hybrid.core.threads import map_in_threads
-from hybrid.linguistics.senses.glosses import glosses_of
+from hybrid.linguistics.senses.graph import Graph
 from hybrid.linguistics.senses.text import Text
-from hybrid.linguistics.wordnet.model import Wordnet
 
 DAMPING = 0.85
 # Over-relaxed Gauss-Seidel. These sweeps come as close as UKB's 30 power iterations.
 _SWEEPS, _RELAXATION = 8, 1.35
 _CONTEXT_WORDS = 20  # neighbouring sentences are added until a context has this many
 _LANES = 64  # walks at once, which share each visit to memory
-_LEAST_SHARE = 0.3  # that a gloss word's commonest sense must have, to be linked
-
-
-class Graph(NamedTuple):
-    """Undirected, with both directions listed."""
-
-    offsets: Array  # int32 (n_synsets + 1,)
-    neighbours: Array  # int32
 
 
 class _Contexts(NamedTuple):
@@ -43,14 +32,13 @@ class _Contexts(NamedTuple):
     excluded: Array  # the word that does not count for each candidate, or -1
 
 
-def static(text: Text) -> Array:
-    graph = graph_of(text.vocabulary.wordnet)
+def static(text: Text, graph: Graph) -> Array:
     size = len(graph.offsets) - 1
     return walk(graph, np.full((size, 1), 1 / size, np.float32))[text.synsets, 0] * text.priors
 
 
-def personalized(text: Text, threads: int, word_to_word: bool) -> Array:
-    vocabulary, graph = text.vocabulary, graph_of(text.vocabulary.wordnet)
+def personalized(text: Text, graph: Graph, threads: int, word_to_word: bool) -> Array:
+    vocabulary = text.vocabulary
     known = np.flatnonzero(text.polysemy)
     spans = np.column_stack([text.first_sense[known], text.polysemy[known]])
     words, inverse = np.unique(spans, axis=0, return_inverse=True)
@@ -124,27 +112,3 @@ def _sweep(graph: Graph, restarts: Array, shares: Array, incoming: Array) -> Non
         own, scale = shares[synset], np.float32(_RELAXATION * DAMPING / max(end - start, 1))
         for lane in range(len(incoming)):
             own[lane] = np.float32(1 - _RELAXATION) * own[lane] + scale * incoming[lane]
-
-
-@lru_cache(2)
-def graph_of(wordnet: Wordnet) -> Graph:
-    return Graph(**cached(_compile, wordnet.version, wordnet))
-
-
-def _compile(wordnet: Wordnet) -> dict[str, Array]:
-    """UKB also links each synset to the hand-tagged senses in its gloss. WordNet itself has no
-    such tags, so here a gloss word stands for its commonest sense, if that is common enough."""
-    vocabulary = wordnet.vocabulary(wordnet.languages[0])
-    glosses, columns, synsets = glosses_of(vocabulary), [], []
-    for column, word in enumerate(glosses.words):
-        priors = vocabulary.priors[senses := vocabulary.senses(word)]
-        if senses and priors.max() >= _LEAST_SHARE * priors.sum():
-            columns.append(column)
-            synsets.append(vocabulary.synsets[senses[priors.argmax()]])
-    shape = len(glosses.words), len(wordnet)
-    meanings = csr_array((np.ones(len(columns)), (columns, synsets)), shape)
-    links = wordnet.relations() + glosses.definitions @ meanings
-    links = (links + links.T).tocoo()
-    apart = links.row != links.col
-    links = csr_array((links.data[apart], (links.row[apart], links.col[apart])), links.shape)
-    return {"offsets": links.indptr.astype(np.int32), "neighbours": links.indices.astype(np.int32)}

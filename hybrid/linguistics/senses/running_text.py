@@ -7,7 +7,8 @@ from itertools import batched
 from hybrid.formats.conllu import Sentence, Word
 from hybrid.formats.sense_corpora import ANY_PART, PARTS, Item
 from hybrid.linguistics.senses.methods import MethodSettings, disambiguate
-from hybrid.linguistics.senses.text import Text
+from hybrid.linguistics.senses.tagger import SenseTagger
+from hybrid.linguistics.senses.text import NO_SENSE, Text
 from hybrid.linguistics.wordnet.model import Vocabulary
 
 _LONGEST_COMPOUND = 4
@@ -43,3 +44,19 @@ def senses_of_words(
         senses = iter(disambiguate(text, settings, threads).tolist())
         found += ([next(senses) for _ in sentence] for sentence in items)
     return found
+
+
+def with_senses(sentences: Sequence[Sentence], tagger: SenseTagger, threads: int) -> list[Sentence]:
+    """Give each word that has a sense the name of its synset, unless it has one already."""
+    names, synsets = tagger.vocabulary.wordnet.names, tagger.vocabulary.synsets
+
+    def tagged(word: Word, sense: int) -> Word:
+        return (
+            word if word.sense or sense == NO_SENSE else word._replace(sense=names[synsets[sense]])
+        )
+
+    found = senses_of_words(sentences, *tagger, threads)
+    return [
+        sentence._replace(words=list(map(tagged, sentence.words, senses, strict=True)))
+        for sentence, senses in zip(sentences, found, strict=True)
+    ]

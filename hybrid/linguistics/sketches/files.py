@@ -1,15 +1,13 @@
 """`hybrid sketches`: the method on parsed corpora in files."""
 
-from os import PathLike
 from pathlib import Path
 
 from hybrid.core.errors import InputError, suggest
+from hybrid.core.names import Name
 from hybrid.formats.conllu import UNPARSED, Sentence, read_conllu
 from hybrid.formats.dictionary import read_dictionary
 from hybrid.linguistics.sketches.links import Chooser, Link, find_links
 from hybrid.linguistics.sketches.sketch import Sketch, sketches_of
-
-type Name = str | PathLike[str]
 
 
 def require_parsed(sentences: list[Sentence], name: object) -> list[Sentence]:

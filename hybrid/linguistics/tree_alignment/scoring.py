@@ -3,23 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import NamedTuple
 
+from hybrid.linguistics.accuracy import Accuracy
 from hybrid.linguistics.tree_alignment.pairs import Link, TreePair
 from hybrid.linguistics.trees.shape import Shape
-
-
-class Accuracy(NamedTuple):
-    """In percent."""
-
-    precision: float
-    recall: float
-    f1: float
-
-    @classmethod
-    def of(cls, right: int, proposed: int, found: int, wanted: int) -> Accuracy:
-        precision, recall = 100 * right / max(proposed, 1), 100 * found / max(wanted, 1)
-        return cls(precision, recall, 2 * precision * recall / (precision + recall or 1))
 
 
 def score_links(pairs: Iterable[TreePair], gold: Iterable[Sequence[Link]]) -> dict[str, Accuracy]:

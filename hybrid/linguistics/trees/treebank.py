@@ -1,17 +1,16 @@
 """Treebanks as the rest of the package takes them."""
 
-from os import PathLike
 from pathlib import Path
 
 from hybrid.core.collector import without_collecting
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.formats.conllu import UNPARSED
 from hybrid.formats.trees.model import NO_HEAD, Tree, malformed
 from hybrid.formats.trees.reading import read_trees
 from hybrid.linguistics.trees.completing import with_dependencies, with_phrases
 from hybrid.linguistics.trees.shape import with_role_heads, with_role_words
 
-type Name = str | PathLike[str]
 MOST_NODES = 20_000  # in a tree
 
 

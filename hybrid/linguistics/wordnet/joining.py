@@ -37,6 +37,7 @@ def join(lexicons: Sequence[Lexicon]) -> dict[str, Array]:
     rows = sorted((source, target, kinds[kind]) for source, target, kind in links)
     arrays = {
         "names": pack_lines(synset.name for synset in synsets),
+        "interlingual": pack_lines(synset.interlingual for synset in synsets),
         "supersenses": pack_lines(synset.supersense for synset in synsets),
         "relation_kinds": pack_lines(kinds),
         "relations": np.array(rows, np.int32).reshape(-1, 3),

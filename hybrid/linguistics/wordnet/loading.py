@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from hybrid.core.arrays import Array
 from hybrid.core.cache import cached
 from hybrid.core.errors import InputError
 from hybrid.core.fingerprint import file_fingerprint, fingerprint
+from hybrid.core.names import Name
 from hybrid.formats import wordnet_database, wordnet_lmf
 from hybrid.formats.languages import base_language
 from hybrid.formats.lexicon import Lexicon
@@ -21,7 +21,6 @@ from hybrid.linguistics.wordnet.extension import extension_of
 from hybrid.linguistics.wordnet.joining import join
 from hybrid.linguistics.wordnet.model import Wordnet
 
-type Name = str | PathLike[str]
 _INSTALLED = "wn:"  # starts the name of a lexicon in wn's database
 
 

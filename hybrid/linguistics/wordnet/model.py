@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from hybrid.core.arrays import Array, owners_of
 from hybrid.core.cache import unpack_lines
 from hybrid.core.errors import InputError
-from hybrid.formats.lexicon import spelt_as_lemma
+from hybrid.formats.lexicon import Synset, spelt_as_lemma
 from hybrid.formats.sense_corpora import ANY_PART
 
 HYPERNYMS = ("hypernym", "instance_hypernym")
@@ -47,9 +47,37 @@ class Wordnet:
         return csr_array((ones, (sources, targets)), shape=(len(self), len(self))).sign()
 
     @cached_property
+    def numbers(self) -> dict[str, int]:
+        """The synset of each name, and of each sense key."""
+        first = self.vocabulary(self.languages[0])
+        keys = {key: at for key, at in zip(first.keys, first.synsets.tolist(), strict=True) if key}
+        return keys | {name: at for at, name in enumerate(self.names)}
+
+    @cached_property
+    def _interlingual(self) -> list[str]:
+        return unpack_lines(self._arrays["interlingual"])
+
+    def synset(self, number: int) -> Synset:
+        """Return it without examples or relations."""
+        definition = self.vocabulary(self.languages[0]).definitions[number]
+        return Synset(self.names[number], self._interlingual[number], definition=definition)
+
+    @cached_property
+    def _all_hypernyms(self) -> csr_array:
+        return self.relations(HYPERNYMS)
+
+    def ancestors(self, synset: int) -> list[int]:
+        """Return it, and then all its hypernyms from the nearest on."""
+        found, links = [synset], self._all_hypernyms
+        for at in found:
+            above = links.indices[links.indptr[at] : links.indptr[at + 1]].tolist()
+            found += [each for each in above if each not in found]
+        return found
+
+    @cached_property
     def hypernyms(self) -> Array:
         """The first hypernym of each synset, or itself."""
-        links, found = self.relations(HYPERNYMS), np.arange(len(self), dtype=np.int32)
+        links, found = self._all_hypernyms, np.arange(len(self), dtype=np.int32)
         has_one = np.diff(links.indptr) > 0
         found[has_one] = links.indices[links.indptr[:-1][has_one]]
         return found
@@ -117,6 +145,10 @@ class Vocabulary:
         parts = "anrv" if part == ANY_PART else part
         found = [at for each in parts if (at := self._numbers.get(stem + each)) is not None]
         return range(self.offsets[found[0]], self.offsets[found[-1] + 1]) if found else range(0)
+
+    def has(self, lemma: str, synset: int) -> bool:
+        senses = self.senses(lemma)
+        return synset in self.synsets[senses.start : senses.stop].tolist()
 
     @cached_property
     def members(self) -> csr_array:

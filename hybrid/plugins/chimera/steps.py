@@ -13,8 +13,9 @@ from hybrid.core.plugin import Plan
 from hybrid.core.step import Job, Step
 from hybrid.engine.prepare.preparer import Preparer
 from hybrid.formats.text import read_lines, write_lines
-from hybrid.plugins.chimera.second_system import SecondSystem, run_second_system
+from hybrid.plugins.chimera.second_system import run_second_system
 from hybrid.plugins.chimera.synthetic import Synthetic, punctuated
+from hybrid.plugins.external import Program
 
 TRANSLATIONS = "translations"
 TABLE, SYNTHETIC = "phrase-table.chimera.gz", "chimera.synthetic.gz"
@@ -38,14 +39,14 @@ def command_step(command: str, text: str, plan: Plan, timeout: float | None) -> 
     return _step({"command": command}, files, text, plan, timeout)
 
 
-def function_step(function: SecondSystem, text: str, plan: Plan, timeout: float | None) -> Step:
+def function_step(function: Program, text: str, plan: Plan, timeout: float | None) -> Step:
     found = resolve_function(function, plan.folder)
     file = getattr(sys.modules.get(getattr(found, "__module__", "")), "__file__", None)
     files = [Path(file)] if isinstance(function, str) and file else []
     return _step({"function": function}, files, text, plan, timeout)
 
 
-def resolve_function(function: SecondSystem, folder: Path) -> Callable:
+def resolve_function(function: Program, folder: Path) -> Callable:
     """Import `module:name`, from `folder` if it is there."""
     if not isinstance(function, str):
         return function
@@ -75,7 +76,7 @@ def _step(system: dict, files: list[Path], text: str, plan: Plan, timeout: float
 
 def second_system(
     job: Job,
-    system: dict[str, SecondSystem],
+    system: dict[str, Program],
     folder: str,
     source: Path,
     encoding: str,

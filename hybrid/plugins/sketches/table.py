@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from os import PathLike
 from pathlib import Path
 
 from hybrid.core.atomic import check_writable
 from hybrid.core.errors import InputError
+from hybrid.core.names import Name
 from hybrid.formats.dictionary import read_dictionary
 from hybrid.formats.factors import escape
 from hybrid.formats.table_kind import INDICATOR
@@ -16,7 +16,6 @@ from hybrid.linguistics.sketches.links import find_links
 from hybrid.linguistics.sketches.phrases import PhrasePair, phrase_pairs
 from hybrid.linguistics.sketches.sketch import sketches_of
 
-type Name = str | PathLike[str]
 SCORE_COUNT = 3  # the share of its source's strength, the Dice coefficient, and a constant
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hybrid.core import progress
 from hybrid.core.collector import without_collecting
+from hybrid.core.names import Name
 from hybrid.core.threads import thread_count
 from hybrid.core.validation import validated
 from hybrid.engine.decode.source import Input
@@ -31,7 +31,6 @@ from hybrid.plugins.transfer.search import realise
 from hybrid.plugins.transfer.stored import Learned, read_model
 lazy from hybrid.plugins.transfer.senses import LexicalChoice
 
-type Name = str | PathLike[str]
 SOURCE, TARGET = range(2)
 _WORDS_AT_ONCE = 20_000  # each needs some tens of kilobytes
 

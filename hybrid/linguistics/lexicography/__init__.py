@@ -1,0 +1,1 @@
+"""Lexical resources from treebanks whose words have senses (Osenova et al., 2016)."""

@@ -1,0 +1,1 @@
+"""Locating and interpreting puns (Oele, 2018, chapter 6)."""

@@ -1,0 +1,48 @@
+"""Word links between sentences that are already cut into words."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from hybrid.core.errors import InputError
+from hybrid.core.names import Name
+from hybrid.core.sentences import Links, Sentences
+from hybrid.core.threads import thread_count
+from hybrid.engine.align.aligner import align_sentences
+from hybrid.engine.align.priors import Knowledge
+from hybrid.engine.recipe import Recipe
+from hybrid.formats.conllu import Word
+from hybrid.formats.factors import escape
+from hybrid.formats.pharaoh import check_links, read_links
+
+type Side = Sequence[Sequence[Word]]
+
+# In a small corpus, the forms of a word must share what is learned of them.
+_SMALL_CORPUS, _STEM_LENGTH = 5000, 5
+
+
+def link_words(
+    source: Side, target: Side, known: Knowledge | None = None, threads: int | None = None
+) -> Links:
+    """`known` is what a model has learned of the two languages."""
+    is_small = len(source) < _SMALL_CORPUS
+    settings = {"preset": "best", "alignment_stem_length": _STEM_LENGTH * (not known)}
+    aligner = Recipe.resolve(settings if is_small else {"preset": "moses"}, "align").aligner
+    known = known or (Knowledge([]) if is_small else None)
+    return align_sentences(
+        _encoded(source), _encoded(target), aligner, thread_count(threads), known
+    )
+
+
+def read_word_links(path: Name, source: Side, target: Side) -> Links:
+    links = read_links(Path(path))
+    if len(links.offsets) - 1 != len(source):
+        raise InputError(
+            f"{path}: has {len(links.offsets) - 1} lines for {len(source)} sentences; give a line "
+            "of links for each"
+        )
+    check_links(links, _encoded(source).lengths, _encoded(target).lengths, str(path))
+    return links
+
+
+def _encoded(side: Side) -> Sentences:
+    return Sentences.encode(escape(" ".join([word.token for word in words])) for words in side)
