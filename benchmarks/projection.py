@@ -82,7 +82,8 @@ def parallel(english: Path, /, *translations: Path, work: Path) -> None:
                 for trees in (read_labelled(source).sentences, gold.sentences)
             )
             shared = [((a & b).total(), (a + b).total()) for a, b in zip(*classes, strict=True)]
-            name = f"{source.name[:2]}-{target.name[:2]}, at most {200 * np.divide(*np.sum(shared, 0)):.1f}"
+            most = 200 * np.divide(*np.sum(shared, 0))
+            name = f"{source.name[:2]}-{target.name[:2]}, at most {most:.1f}"
             _report(name, gold, hybrid.project_parallel(source, _bare(gold, work)), work)
 
 

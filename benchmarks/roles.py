@@ -84,7 +84,7 @@ def dutch(data: Path, /, *, work: Path, pairs: int = 3000) -> None:
         )
     hybrid.train_roles(data / ENGLISH, work / "roles.en")
     run(work, "en.up", "roles", "label", work / "en.conllu", "--model", work / "roles.en")
-    projected = hybrid.project_roles(work / "en.up", work / "nl.conllu", word_links=work / "links")
+    projected = hybrid.project_roles(work / "en.up", work / "nl.conllu", alignment=work / "links")
     chosen = [tree for tree in projected if tree.predicates]
     chosen = chosen[:: max(len(chosen) // pairs, 1)][:pairs]
     write_lines(
@@ -114,7 +114,7 @@ def speed(*, work: Path) -> None:
         )
         for code in ("en", "nl")
     ]
-    options = "--word-links", work / "links", "--method", "serlino+leng"
+    options = "--alignment", work / "links", "--method", "serlino+leng"
     steps.append(
         run(work, "aligned.xml", "trees", "align", work / "en.up", work / "nl.up", *options)
     )

@@ -79,7 +79,7 @@ def no_resources(tmp_path, monkeypatch):
 
 @pytest.fixture
 def resources(published, no_resources):
-    hybrid.get_resources(["en", "es"], folders=[published], download=False)
+    hybrid.get_resources(["en", "es"], folders=[published], offline=True)
 
 
 @pytest.fixture

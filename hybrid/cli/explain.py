@@ -21,12 +21,8 @@ def explain(
     *,
     runners_up: int = 4,
     json: bool = False,
-    source: options.OwnSource = None,
-    target: options.OwnTarget = None,
     tokenized: options.Tokenized = False,
-    second_system: options.SecondSystems = None,
-    timeout: options.Timeout = None,
-    glossary: options.Glossary = None,
+    flags: options.LoadFlags | None = None,
 ) -> None:
     """Show which table row or rule gave each phrase, what each feature added, and what came next.
 
@@ -39,17 +35,8 @@ def explain(
     json
         Print JSON.
     """
-    found = hybrid.explain(
-        model,
-        sentence,
-        runners_up=runners_up,
-        tokenized=tokenized,
-        source=source,
-        target=target,
-        second_system=second_system,
-        timeout=timeout,
-        glossary=glossary,
-    )
+    given = options.given(flags)
+    found = hybrid.explain(model, sentence, runners_up=runners_up, tokenized=tokenized, **given)
     if json:
         print(format_json(asdict(found)))
         return

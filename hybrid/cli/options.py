@@ -93,6 +93,18 @@ class Flags:
         return {key: value for key, value in asdict(self).items() if value is not None}
 
 
+@Parameter(name="*", group="Model")
+@dataclass(kw_only=True)
+class LoadFlags(Flags):
+    source: OwnSource = None
+    target: OwnTarget = None
+    second_system: SecondSystems = None
+    timeout: Timeout = None
+    glossary: Glossary = None
+    memory: Memory = None
+    threads: Threads = None
+
+
 @Parameter(name="*", group="Alignment")
 @dataclass(kw_only=True)
 class AlignmentFlags(Flags):

@@ -1,7 +1,9 @@
 """`hybrid project`."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
@@ -18,19 +20,20 @@ Labelled = Annotated[
 ]
 Text = Annotated[Path, Parameter(help="Raw text with a sentence on each line, CoNLL or CoNLL-U.")]
 Model = Annotated[Path, Parameter(help="The model folder or moses.ini that translates.")]
-Entities = Annotated[
-    list[str] | None,
-    Parameter(
-        consume_multiple=True, help="Classes to keep, with any new name, as in ORG PERSON=PER."
-    ),
-]
-Format = Annotated[
-    Literal["conllu", "conll", "iob2"] | None,
-    Parameter(help="conll has words and tags, and iob2 numbers too. By default, as the input."),
-]
 
 
-@app.command
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class Common(options.Flags):
+    entities: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None
+    "The classes to keep, with any new name, as in ORG PERSON=PER."
+    format: Literal["conllu", "conll", "iob2"] | None = None
+    "conll has words and tags, and iob2 numbers too. By default, as the input."
+    output: options.OptionalOutput = None
+    encoding: options.Encoding = "utf-8"
+
+
+@app.command(sort_key=0)
 def parallel(
     labelled: Labelled,
     translation: Text,
@@ -40,11 +43,8 @@ def parallel(
     target: Annotated[str | None, Parameter(alias="-t")] = None,
     model: Path | None = None,
     alignment: options.Alignment = None,
-    entities: Entities = None,
-    format: Format = None,
-    output: options.OptionalOutput = None,
-    encoding: options.Encoding = "utf-8",
     threads: options.Threads = None,
+    common: Common | None = None,
 ) -> None:
     """Print an existing translation with the labels of its original.
 
@@ -57,68 +57,34 @@ def parallel(
     model
         A model of the two languages, in either direction. What it has learnt guides the links.
     """
-    check_output(output, labelled, translation, alignment)
-    with progress.shown():
-        carried = hybrid.project_parallel(
-            labelled,
-            translation,
-            source=source,
-            target=target,
-            model=model,
-            alignment=alignment,
-            entities=_names(entities),
-            encoding=encoding,
-            threads=threads,
-        )
-    write_output(output, carried.lines(format))
+    given = {"source": source, "target": target, "model": model, "alignment": alignment}
+    _print(hybrid.project_parallel, common, labelled, translation, threads=threads, **given)
 
 
-@app.command
+@app.command(sort_key=1)
 def translate(
     labelled: Labelled,
     /,
     *,
     model: Model,
-    source: options.OwnSource = None,
-    target: options.OwnTarget = None,
-    entities: Entities = None,
-    format: Format = None,
-    output: options.OptionalOutput = None,
-    encoding: options.Encoding = "utf-8",
-    threads: options.Threads = None,
+    common: Common | None = None,
+    flags: options.LoadFlags | None = None,
 ) -> None:
     """Translate a labelled corpus, and print the translation with its labels, to train on."""
-    check_output(output, labelled)
-    with progress.shown():
-        carried = hybrid.project_translated(
-            labelled,
-            model,
-            source=source,
-            target=target,
-            entities=_names(entities),
-            encoding=encoding,
-            threads=threads,
-        )
-    write_output(output, carried.lines(format))
+    _print(hybrid.project_translated, common, labelled, model, **options.given(flags))
 
 
-@app.command
+@app.command(sort_key=2)
 def tag(
     text: Text,
     /,
     *,
     model: Model,
-    source: options.OwnSource = None,
-    target: options.OwnTarget = None,
     labels: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
     labeller: Path | None = None,
     tagger: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
-    timeout: float | None = None,
-    entities: Entities = None,
-    format: Format = None,
-    output: options.OptionalOutput = None,
-    encoding: options.Encoding = "utf-8",
-    threads: options.Threads = None,
+    common: Common | None = None,
+    flags: options.LoadFlags | None = None,
 ) -> None:
     """Translate a text, tag the translation, and print the text with the labels carried back.
 
@@ -129,26 +95,11 @@ def tag(
     labeller
         From `hybrid roles train`. Without one, roles are coarse.
     tagger
-        A shell command to use instead. It reads lines of tokens, and prints CoNLL or CoNLL-U.
-    timeout
-        Seconds that the tagger may take.
+        A shell command to use instead. It reads lines of tokens, and prints CoNLL or CoNLL-U
+        within any --timeout.
     """
-    check_output(output, text, labeller)
-    with progress.shown():
-        carried = hybrid.project_tagged(
-            text,
-            model,
-            source=source,
-            target=target,
-            labels=labels or (),
-            labeller=labeller,
-            tagger=tagger,
-            timeout=timeout,
-            entities=_names(entities),
-            encoding=encoding,
-            threads=threads,
-        )
-    write_output(output, carried.lines(format))
+    given = {"labels": labels or (), "labeller": labeller, "tagger": tagger}
+    _print(hybrid.project_tagged, common, text, model, **given, **options.given(flags))
 
 
 @app.command
@@ -164,8 +115,13 @@ def score(
     print_accuracies(hybrid.score_labels(gold, labelled, encoding=encoding), "Labels", format)
 
 
-def _names(entities: list[str] | None) -> dict[str, str]:
-    pairs = (
-        each.partition("=") for text in entities or () for each in text.replace(",", " ").split()
+def _print(project: Callable[..., Any], common: Common | None, *files: Path, **given: Any) -> None:
+    common = common or Common()
+    check_output(common.output, *files, *given.values())
+    classes = (
+        each.partition("=") for each in " ".join(common.entities or ()).replace(",", " ").split()
     )
-    return {old: new or old for old, _, new in pairs}
+    entities = {old: new or old for old, _, new in classes}
+    with progress.shown():
+        carried = project(*files, entities=entities, encoding=common.encoding, **given)
+    write_output(common.output, carried.lines(common.format))

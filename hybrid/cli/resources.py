@@ -34,7 +34,7 @@ def get(
         Download nothing.
     """
     with progress.shown():
-        _print(hybrid.get_resources(languages, folders=folders or [], download=not offline))
+        _print(hybrid.get_resources(languages, folders=folders or [], offline=offline))
 
 
 @app.command(name="list")

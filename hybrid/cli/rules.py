@@ -29,7 +29,7 @@ class LinomatFlags(options.Flags):
     "Words and gaps in a source; by default 7."
     max_gaps: int | None = None
     "By default 5."
-    word_links: Path | None = None
+    alignment: Path | None = None
     "In Pharaoh or Stockholm format. By default they are computed."
     links: Path | None = None
     "Links between nodes, from `hybrid trees align`. By default they are computed."

@@ -13,13 +13,7 @@ def serve(
     host: str = "127.0.0.1",
     port: int = 8080,
     max_request: int = 100_000,
-    source: options.OwnSource = None,
-    target: options.OwnTarget = None,
-    second_system: options.SecondSystems = None,
-    timeout: options.Timeout = None,
-    glossary: options.Glossary = None,
-    memory: options.Memory = None,
-    threads: options.Threads = None,
+    flags: options.LoadFlags | None = None,
 ) -> None:
     """Translate over HTTP: a JSON API, mosesserver's XML-RPC call, and a page to try sentences.
 
@@ -34,16 +28,4 @@ def serve(
     max_request
         Bytes. A larger request is refused.
     """
-    hybrid.serve(
-        model,
-        host=host,
-        port=port,
-        max_request=max_request,
-        source=source,
-        target=target,
-        second_system=second_system,
-        timeout=timeout,
-        glossary=glossary,
-        memory=memory,
-        threads=threads,
-    )
+    hybrid.serve(model, host=host, port=port, max_request=max_request, **options.given(flags))

@@ -74,7 +74,7 @@ def retrieval(
     *,
     questions: Path,
     input: options.Outputs,
-    language: str = "en",
+    language: options.Language = "en",
     automatic: float = 95,
     assisted: float = 75,
     format: options.Style = "table",
@@ -89,8 +89,6 @@ def retrieval(
         A stored question on each line, and after a tab its answer.
     questions
         The users' questions as written in the database's language.
-    language
-        That language.
     automatic
         The confidence from which an answer goes straight to the user.
     assisted

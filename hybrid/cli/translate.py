@@ -20,17 +20,11 @@ def translate(
     *,
     input: Annotated[Path | None, Parameter(alias="-i")] = None,
     output: Annotated[Path | None, Parameter(alias="-o")] = None,
-    source: options.OwnSource = None,
-    target: options.OwnTarget = None,
     tokenized: options.Tokenized = False,
-    second_system: options.SecondSystems = None,
     second_translations: list[Path] | None = None,
-    timeout: options.Timeout = None,
-    glossary: options.Glossary = None,
     moses: options.Moses = None,
     encoding: options.Encoding = "utf-8",
-    memory: options.Memory = None,
-    threads: options.Threads = None,
+    flags: options.LoadFlags | None = None,
 ) -> None:
     """Translate ordinary text line by line, or fill a PO or XLIFF file.
 
@@ -47,15 +41,8 @@ def translate(
         second phrase table.
     """
     others = [(path, read_lines(path, encoding)) for path in second_translations or []]
-    keys: dict[str, Any] = {
-        "source": source,
-        "target": target,
-        "timeout": timeout,
-        "glossary": glossary,
-    }
-    keys |= {"moses": moses, "memory": memory, "threads": threads}
-    keys |= {"second_system": second_system or []}
-    check_output(output, input, glossary, *(path for path, _ in others))
+    keys: dict[str, Any] = {"moses": moses, "second_system": []} | options.given(flags)
+    check_output(output, input, keys.get("glossary"), *(path for path, _ in others))
     if input and kind_of(input) not in ("", "sheet"):
         if others or tokenized:
             raise InputError(

@@ -27,7 +27,7 @@ Stockholm = Annotated[Path, Parameter(help="Links in the Stockholm TreeAligner's
 @Parameter(name="*", group="Evidence")
 @dataclass(kw_only=True)
 class EvidenceFlags(options.Flags):
-    word_links: Path | None = None
+    alignment: Path | None = None
     "In Pharaoh or Stockholm format. By default they are computed."
     lexicon: Path | None = None
     "A lex.f2e, with its lex.e2f beside it. By default, chances come from the word links."

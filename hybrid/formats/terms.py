@@ -10,11 +10,11 @@ from hybrid.core.extras import optional
 from hybrid.formats.glossary import read_glossary
 from hybrid.formats.languages import base_language
 from hybrid.formats.lexicon import spelt_as_lemma
+from hybrid.formats.rdf import SYNTAXES, read_triples
 from hybrid.formats.sense_corpora import PARTS
 from hybrid.formats.spreadsheet import read_rows
-from hybrid.formats.text import UTF8, open_bytes, without_compression
+from hybrid.formats.text import UTF8, without_compression
 
-_RDF_FORMATS = {".ttl": "turtle", ".nt": "nt", ".owl": "xml", ".rdf": "xml"}
 _DETAILS = ("pos", "synset", "hypernym", "definition")
 _SYNSET = re.compile(r"(\d{8})-([nvars])$")
 _PARTS = {tag.lower(): part for tag, part in PARTS.items()} | {part: part for part in "nvar"}
@@ -33,8 +33,8 @@ class Concept(NamedTuple):
 def read_concepts(path: Path, languages: Sequence[str]) -> list[Concept]:
     """`languages` are those of a list's columns, unless it has a heading."""
     suffix = without_compression(path).suffix.lower()
-    if suffix in _RDF_FORMATS:
-        concepts = list(_classes(path, _RDF_FORMATS[suffix], languages[0]))
+    if suffix in SYNTAXES:
+        concepts = list(_classes(path, languages[0]))
     elif suffix == ".tbx":
         pairs = read_glossary(path, languages[0], languages[-1], UTF8)
         concepts = [_concept(str(path), dict(zip(languages, p, strict=False))) for p in pairs]
@@ -81,16 +81,12 @@ def _synset_in(text: str) -> str:
     return f"{found[1]}-{found[2].replace('s', 'a')}" if found else ""
 
 
-def _classes(path: Path, syntax: str, language: str) -> Iterator[Concept]:
+def _classes(path: Path, language: str) -> Iterator[Concept]:
     """A label without a language is in `language`."""
     rdflib = optional("rdflib", "reading an ontology")
     owl, rdfs, skos = rdflib.OWL, rdflib.RDFS, rdflib.SKOS
-    with open_bytes(path) as stream:
-        content = stream.read().removeprefix(b"\xef\xbb\xbf")
-    try:
-        graph = rdflib.Graph().parse(data=content, format=syntax, publicID="urn:terms:")
-    except Exception as error:  # each of its parsers has exceptions of its own
-        raise InputError(f"{path}: not RDF ({str(error)[:120]}); export it again") from None
+    graph = rdflib.Graph()
+    read_triples(path, graph.add)
 
     def values(node: Any, *properties: Any) -> list[Any]:
         return [value for each in properties for value in sorted(graph.objects(node, each))]

@@ -24,10 +24,9 @@ def link_words(
     source: Side, target: Side, known: Knowledge | None = None, threads: int | None = None
 ) -> Links:
     """`known` is what a model has learned of the two languages."""
-    is_small = len(source) < _SMALL_CORPUS
-    settings = {"preset": "best", "alignment_stem_length": _STEM_LENGTH * (not known)}
-    aligner = Recipe.resolve(settings if is_small else {"preset": "moses"}, "align").aligner
-    known = known or (Knowledge([]) if is_small else None)
+    aligner = Recipe.resolve({"preset": "moses"}, "align").aligner
+    if len(source) < _SMALL_CORPUS and not known:
+        aligner, known = aligner._replace(stem_length=_STEM_LENGTH), Knowledge([])
     return align_sentences(
         _encoded(source), _encoded(target), aligner, thread_count(threads), known
     )

@@ -99,7 +99,7 @@ def project_tagged(
     `labeller` if you have one. A `tagger` replaces those: a shell command or a function that makes
     the lines of a CoNLL or CoNLL-U file from lines of tokens, within `timeout` seconds.
     """
-    translator = load(model, threads=threads, **options)
+    translator = load(model, timeout=timeout, threads=threads, **options)
     source, target = translator.languages
     tagging = Tagging.create(target, labels, tagger, labeller, timeout, threads)
     given = _read_text(Path(text), source, encoding)

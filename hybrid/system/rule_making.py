@@ -39,7 +39,7 @@ def linomat_rules(
     target: Name,
     output: Name,
     *,
-    word_links: Name | None = None,
+    alignment: Name | None = None,
     links: Name | None = None,
     aligner: Name | None = None,
     source_roles: Name | None = None,
@@ -57,7 +57,7 @@ def linomat_rules(
     chosen, threads = validated(RuleOptions, options, "rules"), thread_count(threads)
     inputs = [
         Path(each)
-        for each in (source, target, word_links, links, aligner, source_roles, target_roles)
+        for each in (source, target, alignment, links, aligner, source_roles, target_roles)
         if each
     ]
     for path in filter(None, [output, examples]):
@@ -66,7 +66,7 @@ def linomat_rules(
     model = TrainedAligner.load(Path(aligner)) if aligner else None
     roles = int(chosen.variant != "synt") if links else sides_with_roles(method, model)
     pairs = read_pairs(source, target, roles, source_roles=source_roles, target_roles=target_roles)
-    pairs = with_linked_words(pairs, word_links, threads)
+    pairs = with_linked_words(pairs, alignment, threads)
     aligned = (
         (
             pair._replace(links=own)

@@ -9,7 +9,6 @@ from hybrid.core.atomic import check_writable
 from hybrid.core.collector import without_collecting
 from hybrid.core.errors import InputError, suggest
 from hybrid.core.names import Name
-from hybrid.core.sentences import Sentences
 from hybrid.core.threads import thread_count
 from hybrid.formats.trees.model import Tree
 from hybrid.linguistics.accuracy import Accuracy
@@ -30,11 +29,8 @@ from hybrid.linguistics.tree_alignment.scoring import score_links
 from hybrid.linguistics.tree_alignment.trained import TrainedAligner
 from hybrid.linguistics.trees.shape import Shape
 from hybrid.linguistics.trees.treebank import read_treebank
-lazy from hybrid.engine.align.aligner import align_sentences
-lazy from hybrid.engine.align.priors import Knowledge
-lazy from hybrid.engine.recipe import Recipe
+lazy from hybrid.system.linking import link_words
 
-_SMALL_CORPUS = 1000  # pairs; fewer align well only from priors
 _SHOWN = 50
 
 log = logging.getLogger(__name__)
@@ -58,19 +54,13 @@ def read_pairs(
 
 
 def with_linked_words(
-    pairs: list[TreePair], word_links: Name | None, threads: int
+    pairs: list[TreePair], alignment: Name | None, threads: int
 ) -> list[TreePair]:
-    if word_links:
-        return with_word_links(pairs, Path(word_links))
+    if alignment:
+        return with_word_links(pairs, Path(alignment))
     log.info("No word links were given, so they are computed from these %d pairs.", len(pairs))
-    source, target = (
-        Sentences.encode(" ".join(word.token for word in tree.words) for tree in trees)
-        for trees in ([pair.source for pair in pairs], [pair.target for pair in pairs])
-    )
-    known = Knowledge([]) if len(pairs) < _SMALL_CORPUS else None
-    links = align_sentences(
-        source, target, Recipe.resolve({"preset": "moses"}, "trees").aligner, threads, known
-    )
+    sources, targets = [pair.source.words for pair in pairs], [pair.target.words for pair in pairs]
+    links = link_words(sources, targets, threads=threads)
     return with_pharaoh(pairs, links, "the word aligner")
 
 
@@ -79,7 +69,7 @@ def align_trees(
     source: Name,
     target: Name,
     *,
-    word_links: Name | None = None,
+    alignment: Name | None = None,
     method: Method | None = None,
     model: Name | None = None,
     lexicon: Name | None = None,
@@ -102,7 +92,7 @@ def align_trees(
     Inventory.named(inventory)
     aligner = TrainedAligner.load(Path(model)) if model else None
     pairs = with_linked_words(
-        read_pairs(source, target, sides_with_roles(chosen, aligner), **roles), word_links, threads
+        read_pairs(source, target, sides_with_roles(chosen, aligner), **roles), alignment, threads
     )
     table = Path(lexicon) if lexicon else None
     return list(
@@ -118,7 +108,7 @@ def train_tree_aligner(
     gold: Name,
     output: Name,
     *,
-    word_links: Name | None = None,
+    alignment: Name | None = None,
     lexicon: Name | None = None,
     inventory: str | None = None,
     threads: int | None = None,
@@ -126,12 +116,12 @@ def train_tree_aligner(
 ) -> Path:
     """Learn the links between phrases of the Stockholm file `gold`. With an `inventory`, semantic
     labels are features too."""
-    inputs = filter(None, [source, target, gold, word_links, lexicon, *roles.values()])
+    inputs = filter(None, [source, target, gold, alignment, lexicon, *roles.values()])
     check_writable(Path(output), map(Path, inputs))
     threads = thread_count(threads)
     pairs = read_pairs(source, target, 2 * bool(inventory), **roles)
     pairs = with_linked_words(
-        [pair for pair in pairs if pair.source.words and pair.target.words], word_links, threads
+        [pair for pair in pairs if pair.source.words and pair.target.words], alignment, threads
     )
     compared = compare(pairs, Path(lexicon) if lexicon else None)
     TrainedAligner.train(compared, resolve(pairs, Path(gold)), inventory, threads).save(

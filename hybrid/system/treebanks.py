@@ -140,7 +140,7 @@ def propose_entries(
     check_writable(Path(output), map(Path, filter(None, [tagged, translation, alignment])))
     source, target = base_language(source), base_language(target)
     codes = [source, *[target] * (_has(target, wordnets) and not keep_known)]
-    wordnet = load_wordnet(codes, sources=wordnets)
+    wordnet = load_wordnet(codes, wordnets=wordnets)
     sources = read_tagged(tagged, wordnet, parsed=False)
     sides = [each.words for each in sources], [s.words for s in read_conllu(Path(translation))]
     if len(sides[0]) != len(sides[1]):

@@ -75,7 +75,7 @@ def test_udpipe(no_resources, tmp_path):
     options = "none", "iterations=2", "iterations=5;hidden_layer=10"
     model = udpipe.Trainer.train("morphodita_parsito", sentences, udpipe.Sentences(), *options)
     (tmp_path / "own.udpipe").write_bytes(model)
-    hybrid.get_resources(["bg"], folders=[tmp_path / "own.udpipe"], download=False)
+    hybrid.get_resources(["bg"], folders=[tmp_path / "own.udpipe"], offline=True)
     (found,) = hybrid.annotate(["котки спят"], "bg")
     assert [word.upos for word in found.words] == ["NOUN", "VERB"]
     assert arcs(found.words) == "2:nsubj 0:root"

@@ -73,7 +73,7 @@ def test_proposed_entries_are_new_and_load_in_wn(folder, cli, monkeypatch):
     monkeypatch.setattr(wn.config, "data_directory", folder / "wn")
     wn.add("new.xml", progress_handler=None)
     assert [(word.lemma(), word.senses()[0].counts()) for word in wn.words()] == [("auto", [2])]
-    words = hybrid.load_wordnet(["es"], sources={"es": "new.xml"}).vocabulary("es")
+    words = hybrid.load_wordnet(["es"], wordnets={"es": "new.xml"}).vocabulary("es")
     assert words.sense_name(words.senses("auto")[0]) == NAMES["car"]
 
 

@@ -67,7 +67,7 @@ def test_a_failed_download_leaves_nothing(no_resources, publisher, content):
 def test_a_faulty_wordnet_does_not_replace_a_sound_one(resources, tmp_path):
     write_lines(tmp_path / "own.tab", ["# header", "gato"])
     with pytest.raises(hybrid.HybridError, match=r"own\.tab:2: expected a synset"):
-        hybrid.get_resources(["es"], folders=[tmp_path / "own.tab"], download=False)
+        hybrid.get_resources(["es"], folders=[tmp_path / "own.tab"], offline=True)
     assert hybrid.load_wordnet(["es"]).vocabulary("es").senses("gato")
 
 

@@ -70,7 +70,7 @@ def test_coarse_roles_know_passives_and_shared_subjects(folder):
 
 @pytest.mark.parametrize("method", ["classifier", "sermano"])
 def test_a_new_language_from_projected_roles(folder, cli, method):
-    cli("roles", "project", "en.up", "es.conllu", "--word-links", "links", "-o", "projected")
+    cli("roles", "project", "en.up", "es.conllu", "--alignment", "links", "-o", "projected")
     cli("roles", "train", "projected", "-o", "model", "--method", method)
     cli("roles", "label", "test/es.conllu", "--model", "model", "-o", "found")
     scores = json.loads(cli("roles", "score", "test/es.up", "found", "--format", "json"))

@@ -50,7 +50,7 @@ def write_links(path, *links):
     ],
 )
 def test_each_method(folder, method, expected):
-    pairs = hybrid.align_trees("en.up", "es.up", word_links="links", method=method)
+    pairs = hybrid.align_trees("en.up", "es.up", alignment="links", method=method)
     words = [[word.form for word in pair.source.words] for pair in pairs]
     varied = [pair for pair, own in zip(pairs, words, strict=True) if len(set(own)) == 5]
     assert varied and all(spans(pair) == expected for pair in varied)
@@ -99,7 +99,7 @@ def test_a_lexicon_stands_in_for_missing_word_links(folder):
     write_lines(folder / "none", [""])
     write_lines(folder / "lex.f2e", ["rojo red 0.9", "gato cat 0.8"])
     write_lines(folder / "lex.e2f", ["red rojo 0.9", "cat gato 0.8"])
-    (pair,) = hybrid.align_trees("a", "b", word_links="none", lexicon="lex.f2e")
+    (pair,) = hybrid.align_trees("a", "b", alignment="none", lexicon="lex.f2e")
     assert spans(pair) == {((0,), (1,)), ((1,), (0,)), ((0, 1), (0, 1))}
 
 
@@ -131,10 +131,10 @@ def test_assignment_matches_the_hungarian_algorithm_on_all_partitions(seed):
 
 @pytest.mark.parametrize("options", [[], ["--inventory", "simplified"]])
 def test_training_learns_which_phrases_are_linked(folder, cli, options):
-    pairs = hybrid.align_trees("en.up", "es.up", word_links="links", method="serlino")
+    pairs = hybrid.align_trees("en.up", "es.up", alignment="links", method="serlino")
     gold = [(p.source.node_id(s), p.target.node_id(t)) for p in pairs for s, t, *_ in p.links]
     write_links(folder / "gold.xml", *gold)
-    trees = "en.up", "es.up", "--word-links", "links"
+    trees = "en.up", "es.up", "--alignment", "links"
     cli("trees", "train", *trees, "--gold", "gold.xml", "-o", "model", *options)
     cli("trees", "align", *trees, "--model", "model", "-o", "found.xml")
     scores = json.loads(
@@ -165,7 +165,7 @@ def test_trees_named_by_line_survive_an_empty_line(folder):
     write_lines(folder / "a", lines(1, 3, 4))
     write_lines(folder / "b", lines(1, 2, 3))
     write_lines(folder / "links", ["", "", "0-0", ""])
-    pairs = hybrid.align_trees("a", "b", word_links="links")
+    pairs = hybrid.align_trees("a", "b", alignment="links")
     assert [(p.source.name, p.target.name, len(p.links)) for p in pairs] == [
         ("1", "1", 0),
         ("3", "3", 1),
@@ -181,7 +181,7 @@ def test_faulty_links_name_their_sentence(folder, refusal):
         ("across", "another pair"),
         ("outside", "0-9"),
     ):
-        said = refusal("trees", "align", "en.up", "es.up", "--word-links", name)
+        said = refusal("trees", "align", "en.up", "es.up", "--alignment", name)
         assert "sentence s2" in said and message in said
 
 
@@ -194,7 +194,7 @@ def test_deep_trees(folder, cli, tree):
     write_lines(folder / "deep", [tree])
     write_lines(folder / "links", ["0-0"])
     cli("trees", "convert", "deep", "-o", "deep.xml")
-    cli("trees", "align", "deep", "deep.xml", "--word-links", "links", "-o", "aligned")
+    cli("trees", "align", "deep", "deep.xml", "--alignment", "links", "-o", "aligned")
     assert "<path" in cli("trees", "show", "deep", "deep.xml", "aligned")
 
 
@@ -220,7 +220,7 @@ def test_the_trained_aligner_on_held_out_pairs(data, tmp_path):
         ]
 
     (*training, words), (source, target, gold, other_words) = files("cutoff"), files("devtest")
-    model = hybrid.train_tree_aligner(*training, tmp_path / "model", word_links=words)
-    pairs = hybrid.align_trees(source, target, word_links=other_words, model=model)
+    model = hybrid.train_tree_aligner(*training, tmp_path / "model", alignment=words)
+    pairs = hybrid.align_trees(source, target, alignment=other_words, model=model)
     write_links(tmp_path / "found", *named(pairs))
     assert hybrid.score_trees(source, target, tmp_path / "found", gold)["phrases"].f1 > 84

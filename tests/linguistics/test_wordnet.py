@@ -44,14 +44,14 @@ def test_languages_share_synsets(resources):
 
 def test_lmf_joins_by_offset_or_by_interlingual_id(resources, tmp_path):
     dutch = write_lmf(tmp_path / "nl.xml", "omw-nl", "nl", "kat", f"omw-nl-{NAMES['cat']}")
-    assert synsets(hybrid.load_wordnet(["nl"], sources={"nl": dutch}), "nl", "kat") == [
+    assert synsets(hybrid.load_wordnet(["nl"], wordnets={"nl": dutch}), "nl", "kat") == [
         NAMES["cat"]
     ]
     german = write_lmf(tmp_path / "de.xml", "g", "de", "Katze", "g-1")
     with pytest.raises(hybrid.HybridError, match="1 of its 1 synsets are not in"):
-        hybrid.load_wordnet(["de"], sources={"de": german})
+        hybrid.load_wordnet(["de"], wordnets={"de": german})
     english = write_lmf(tmp_path / "en.xml", "e", "en", "cat", "e-9")
-    wordnet = hybrid.load_wordnet(["de"], sources={"de": german, "en": english})
+    wordnet = hybrid.load_wordnet(["de"], wordnets={"de": german, "en": english})
     assert synsets(wordnet, "de", "katze") == synsets(wordnet, "en", "cat") == ["e-9-n"]
 
 
@@ -61,10 +61,10 @@ def test_a_lexicon_of_wns_database(resources, tmp_path):
     try:
         dutch = write_lmf(tmp_path / "nl.xml", "omw-nl", "nl", "hond", f"omw-nl-{NAMES['dog']}")
         wn.add(dutch, progress_handler=None)
-        wordnet = hybrid.load_wordnet(["nl"], sources={"nl": "wn:omw-nl"})
+        wordnet = hybrid.load_wordnet(["nl"], wordnets={"nl": "wn:omw-nl"})
         assert synsets(wordnet, "nl", "hond") == [NAMES["dog"]]
         with pytest.raises(hybrid.HybridError, match="python -m wn download absent"):
-            hybrid.load_wordnet(["nl"], sources={"nl": "wn:absent"})
+            hybrid.load_wordnet(["nl"], wordnets={"nl": "wn:absent"})
     finally:
         wn.config.data_directory = before
 
@@ -99,7 +99,7 @@ def test_an_ontology(resources, tmp_path):
         ("t.tsv", ["cat", "dog;animal"], "t.tsv:2: expected a term in en"),
         ("t.tsv", ["cat\rdog\r"], "lone CR"),
         ("t.tsv", [], "holds no term"),
-        ("t.ttl", ["not turtle"], "not RDF"),
+        ("t.ttl", ["not turtle"], "t.ttl:1: not Turtle"),
     ],
 )
 def test_faulty_terms(resources, tmp_path, name, rows, message):

@@ -127,7 +127,7 @@ def test_new_input_is_parsed_by_a_real_parser(experiment, real_resources):
 
 def test_a_rule_table_is_added_to_a_phrase_based_model(experiment, tmp_path, cli):
     trees = experiment / "train.en.conllu", experiment / "train.es.conllu"
-    cli("rules", "linomat", *trees, "--word-links", experiment / "links", "-o", tmp_path / "rules")
+    cli("rules", "linomat", *trees, "--alignment", experiment / "links", "-o", tmp_path / "rules")
     sets = {name: experiment / name for name in ("dev", "test")}
     for name in "phrase-based", "hierarchical":
         model = experiment / "out/systems" / name
@@ -137,7 +137,7 @@ def test_a_rule_table_is_added_to_a_phrase_based_model(experiment, tmp_path, cli
 
 
 def rules_of(folder, cli, *flags):
-    files = folder / "en.up", folder / "es.up", "--word-links", folder / "links"
+    files = folder / "en.up", folder / "es.up", "--alignment", folder / "links"
     cli("rules", "linomat", *files, "-o", folder / "rules", *flags)
     return {line.partition(" ||| ")[0] for line in read_lines(folder / "rules")}
 
@@ -277,7 +277,7 @@ def test_what_does_not_go_together(experiment, tmp_path, refusal, keys, message)
 def test_trained_aligners_and_labellers_are_used(experiment, tmp_path):
     write_treebanks(tmp_path, 60, 5)
     hybrid.train_roles(tmp_path / "en.up", tmp_path / "labeller")
-    trees, words = (tmp_path / "en.up", tmp_path / "es.up"), {"word_links": tmp_path / "links"}
+    trees, words = (tmp_path / "en.up", tmp_path / "es.up"), {"alignment": tmp_path / "links"}
     write_lines(
         tmp_path / "gold", format_stockholm(named(hybrid.align_trees(*trees, **words)), "1", "2")
     )

@@ -9,6 +9,7 @@ from sacremoses import MosesDetokenizer
 
 from hybrid.engine.prepare.punctuation import with_opening_marks
 from hybrid.engine.prepare.tokenizer import normalize
+from hybrid.engine.prepare.truecaser import BEFORE_A_CAPITAL
 from hybrid.engine.prepare.typography import (
     Typed,
     Typography,
@@ -23,7 +24,6 @@ _SYMBOLS = frozenset("|<>[]{}&/\\=_@#*+~^")
 # These follow the target language's rules, unless the source has them inside a word, as in a URL.
 _INNER_PUNCTUATION = frozenset(":;?!%$(")
 _OPENING = frozenset("(\"'“„‘«¿¡")
-_SENTENCE_END = frozenset(".:?!")
 _BEFORE_FIRST_WORD = _OPENING | frozenset("[]")
 _CLOSING = frozenset(".,:;?!)\"'”’»")
 
@@ -96,7 +96,7 @@ def _starts(tokens: list[str]) -> Iterator[bool]:
     is_start = True
     for token in tokens:
         yield is_start
-        is_start = token in _SENTENCE_END or (is_start and token in _BEFORE_FIRST_WORD)
+        is_start = token in BEFORE_A_CAPITAL or (is_start and token in _BEFORE_FIRST_WORD)
 
 
 def _gaps(text: str, tokens: list[str]) -> list[str] | None:

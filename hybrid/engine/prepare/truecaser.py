@@ -13,7 +13,7 @@ from hybrid.core.arrays import Array
 from hybrid.core.sentences import Sentences
 from hybrid.formats.truecase import read_casings, write_casings
 
-_SENTENCE_END = frozenset(".:?!")
+BEFORE_A_CAPITAL = frozenset(".:?!")
 _DELAYS_START = frozenset(["(", "[", '"', "'", "&apos;", "&quot;", "&#91;", "&#93;"])
 
 
@@ -28,7 +28,7 @@ class Truecaser:
     def train(cls, text: Sentences) -> Truecaser:
         """Count the casings of words that do not start a sentence."""
         counts = np.zeros(len(text.words), np.int64)
-        is_end = np.array([word in _SENTENCE_END for word in text.words], bool)
+        is_end = np.array([word in BEFORE_A_CAPITAL for word in text.words], bool)
         is_delay = np.array([word in _DELAYS_START for word in text.words], bool)
         for block in text.in_blocks():
             np.add.at(counts, block.tokens[~_starts_sentence(block, is_end, is_delay)], 1)
@@ -48,7 +48,7 @@ class Truecaser:
         for index, word in enumerate(words):
             if at_start or word not in self.counts:
                 words[index] = self._usual.get(word.lower(), word)
-                at_start = word in _SENTENCE_END or (at_start and word in _DELAYS_START)
+                at_start = word in BEFORE_A_CAPITAL or (at_start and word in _DELAYS_START)
         return " ".join(words)
 
 

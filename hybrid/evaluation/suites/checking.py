@@ -52,7 +52,7 @@ class Suite(NamedTuple):
     checks: list[Check]
 
 
-def read_suite(suite: Name, language: str | None = None) -> Suite:
+def read_suite(suite: Name, target: str | None = None) -> Suite:
     """Read a TOML file, or one of ours by name, with the checks for a target language."""
     ours = {path.stem: path for path in Path(__file__).parent.glob("*.toml")}
     path = ours.get(str(suite), Path(suite))
@@ -65,7 +65,7 @@ def read_suite(suite: Name, language: str | None = None) -> Suite:
         table = validated(_CheckTable, values, place)
         if not (table.must or table.must_not):
             raise InputError(f"{place}: nothing to check; give `must` or `must_not`")
-        texts = [_in_language(each, language) for each in (table.must, table.must_not)]
+        texts = [_in_language(each, target) for each in (table.must, table.must_not)]
         try:
             patterns = [re.compile(text) if text else None for text in texts]
             checks += [Check(table.phenomenon, re.compile(table.source), *patterns)] * any(texts)

@@ -45,7 +45,7 @@ def valency_frames(
     treebank: Name, *, min_count: int = 2, wordnets: Mapping[str, Name] | None = None
 ) -> list[Frame]:
     """Return the frames that each verb sense has at least `min_count` times in a CoNLL-U file."""
-    wordnet = load_wordnet(sources=wordnets)
+    wordnet = load_wordnet(wordnets=wordnets)
     classes, uses = _Classes(wordnet), defaultdict[tuple[str, int], list[_Use]](list)
     for sentence in read_tagged(treebank, wordnet):
         for lemma, synset, use in _uses(sentence, classes):

@@ -17,7 +17,7 @@ def treebank_relations(
 ) -> Path:
     """Write those that a CoNLL-U file has at least `min_count` times, for `wsd`'s `relations`."""
     check_writable(Path(output), [Path(treebank)])
-    wordnet = load_wordnet(sources=wordnets)
+    wordnet = load_wordnet(wordnets=wordnets)
     counts = Counter(
         (synsets[word.head], synset, word.relation)
         for words, synsets in read_tagged(treebank, wordnet)

@@ -50,7 +50,7 @@ class _Solver:
     ) -> None:
         choice = {"method": "lesk++" if choice.get("split") else "cues"} | choice
         self.choice = validated(_Choice, choice | {"vectors": vectors and fspath(vectors)}, "puns")
-        self.vocabulary = load_wordnet(sources=wordnets).vocabulary("en")
+        self.vocabulary = load_wordnet(wordnets=wordnets).vocabulary("en")
         self._vectors = load_vectors("en", Path(vectors) if vectors else None)
         self._threads = thread_count(threads)
         self._words: list[list[Word]] = tag(jokes, self._threads)

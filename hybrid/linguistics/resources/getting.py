@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 def get_resources(
-    languages: Iterable[str], *, folders: Iterable[Name] = (), download: bool = True
+    languages: Iterable[str], *, folders: Iterable[Name] = (), offline: bool = False
 ) -> list[Resource]:
     """Put each language's parser and wordnet, and SemCor, into `HYBRID_HOME`. Return them.
 
@@ -59,10 +59,10 @@ def get_resources(
             _keep(resource, source)
     with TemporaryDirectory(prefix="hybrid-download-") as scratch:
         for resource in missing:
-            if download:
-                _keep(resource, _downloaded(resource, Path(scratch)))
-            else:
+            if offline:
                 log.warning("Found no %s for '%s'.", resource.kind, resource.language)
+            else:
+                _keep(resource, _downloaded(resource, Path(scratch)))
     return [resource for resource in wanted if resource.path.exists()]
 
 

@@ -31,7 +31,7 @@ class SenseTagger(NamedTuple):
             MethodSettings, given | {"method": method or default_method(code)}, "wsd"
         )
         check_method(checked.method, code)
-        return cls(load_wordnet([code], sources=wordnets, terms=terms).vocabulary(code), checked)
+        return cls(load_wordnet([code], wordnets=wordnets, terms=terms).vocabulary(code), checked)
 
 
 def _plain(value: object) -> object:

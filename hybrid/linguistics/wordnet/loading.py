@@ -33,17 +33,17 @@ class _Source(NamedTuple):
 def load_wordnet(
     languages: Iterable[str] = ("en",),
     *,
-    sources: Mapping[str, Name] | None = None,
+    wordnets: Mapping[str, Name] | None = None,
     terms: Iterable[Name] = (),
 ) -> Wordnet:
     """Join the wordnets of `languages` to the English one.
 
-    `sources` replace, by language, those that `get_resources` imported: each is a WordNet folder,
+    `wordnets` replace, by language, those that `get_resources` imported: each is a WordNet folder,
     an OMW tab file, a WN-LMF file, or `wn:` and a lexicon of wn's database. `terms` are term
     lists or ontologies that extend them; without a heading, their columns are `languages`.
     """
     wanted = tuple(dict.fromkeys(map(base_language, as_lines(languages))))
-    given = {base_language(code): place for code, place in (sources or {}).items()}
+    given = {base_language(code): place for code, place in (wordnets or {}).items()}
     found = tuple(_source(code, given.get(code)) for code in dict.fromkeys(["en", *wanted]))
     files = [require_file(Path(each)) for each in as_lines(terms)]  # type: ignore[arg-type]
     lists = tuple(_Source("", file, file_fingerprint(file)) for file in files)
