@@ -71,9 +71,10 @@ def propose(
     known: Vocabulary,
     min_count: int,
 ) -> list[Proposal]:
-    """A repeated sentence counts once, and a name not at all."""
+    """A repeated sentence counts once, and a name not at all. German nouns keep a capital."""
+    names = known.wordnet.names
     counts, seen = Counter[tuple[str, int]](), set[tuple[str, ...]]()
-    spellings = defaultdict[str, Counter[str]](Counter)
+    capitals = Counter[str]()  # by part of speech: lemmas with one, less those without
     for line, (source, target) in enumerate(zip(sources, targets, strict=True)):
         if (forms := tuple(word.form for word in target)) not in seen:
             seen.add(forms)
@@ -81,14 +82,14 @@ def propose(
                 word = target[at]
                 if word.upos != "PROPN" and word.base[0].isalpha():
                     counts[word.base, synset] += 1
-                    spellings[word.base][word.lemma or word.form] += 1
+                    capitals[names[synset][-1]] += 1 if word.lemma[:1].isupper() else -1
     of_lemma, of_synset = Counter[str](), Counter[int]()
     for (lemma, synset), count in counts.items():
         of_lemma[lemma] += count
         of_synset[synset] += count
     return [
         Proposal(
-            spelt_as_lemma(spellings[lemma].most_common(1)[0][0]),
+            spelt_as_lemma(lemma.capitalize() if capitals[names[synset][-1]] > 0 else lemma),
             synset,
             count,
             2 * count / (of_lemma[lemma] + of_synset[synset] + 2),
