@@ -16,18 +16,20 @@ int64: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 def offsets_of(lengths: ArrayLike) -> Array:
     """Return where each row of a ragged array starts, and where the last one ends."""
-    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+    offsets = np.zeros(np.size(lengths) + 1, np.int64)
+    np.add.accumulate(np.asarray(lengths, np.int64), out=offsets[1:])
+    return offsets
 
 
 def owners_of(lengths: Array) -> Array:
     """Return the row of each element of a ragged array."""
-    return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+    return np.arange(len(lengths), dtype=np.int32).repeat(lengths)
 
 
 def ranges(starts: Array, lengths: Array) -> Array:
     """Concatenate `range(start, start + length)` for each start and length."""
     offsets = offsets_of(lengths)
-    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+    return np.arange(offsets[-1]) + (starts - offsets[:-1]).repeat(lengths)
 
 
 def run_offsets(sorted_keys: Array) -> Array:

@@ -14,6 +14,7 @@ _MURMUR = np.uint64(0xC6A4A7935BD1E995)
 _MURMUR_SHIFT = np.uint64(47)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
+_GUESSES = 3  # at the place of a hash; each leaves the square root of the error
 
 
 class Strings(NamedTuple):
@@ -49,6 +50,39 @@ def phrase_keys(hashes: Array, offsets: Array) -> Array:
         rows = rows[lengths[rows] > position]
         keys[rows] = extend_key(keys[rows], hashes[offsets[rows] + position])
     return keys
+
+
+def find_hashes(sorted_hashes: Array, wanted: Array) -> Array:
+    """Return the index of each wanted hash, or -1. It touches fewer pages than bisection."""
+    found = np.empty(len(wanted), np.int64)
+    _find_each(sorted_hashes, np.ascontiguousarray(wanted), found)
+    return found
+
+
+@kernel
+def _find_each(hashes: Array, wanted: Array, found: Array) -> None:
+    """Hashes are spread evenly, so a difference of two tells how far apart they lie."""
+    density = len(hashes) / 2.0**64
+    for index in range(len(wanted)):
+        found[index] = wanted[index] * density
+    for _ in range(_GUESSES * (len(hashes) > 0)):  # key by key, so that the reads overlap
+        for index in range(len(wanted)):
+            at = min(max(found[index], 0), len(hashes) - 1)
+            found[index] = at + (np.float64(wanted[index]) - np.float64(hashes[at])) * density
+    for index in range(len(wanted)):
+        found[index] = _find_near(hashes, wanted[index], found[index])
+
+
+@inline
+def _find_near(hashes: Array, key: Hash, guess: int) -> int:
+    low, high, step = 0, len(hashes), 1
+    while low < high:
+        at = guess if low <= guess < high else (low + high) // 2
+        if hashes[at] == key:
+            return at
+        low, high, guess = (at + 1, high, at + step) if hashes[at] < key else (low, at, at - step)
+        step *= 2
+    return -1
 
 
 @kernel

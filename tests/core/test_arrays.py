@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from hybrid.core.arrays import find_sorted, ranges, rank_rows
+from hybrid.core.strings import find_hashes
 
 
 @pytest.mark.parametrize("bound", [2, 50, 1 << 30])
@@ -18,3 +19,12 @@ def test_ranges_skip_empty_rows():
 def test_absent_keys_are_minus_one():
     assert find_sorted(np.array([2, 5]), np.array([9, 5, 0, 2, 3])).tolist() == [-1, 1, -1, 0, -1]
     assert find_sorted(np.array([]), np.array([1])).tolist() == [-1]
+
+
+@pytest.mark.parametrize("size", [0, 1, 50, 5000])
+@pytest.mark.parametrize("bound", [100, 2**64])
+def test_hashes_are_found_however_they_are_spread(size, bound):
+    generator = np.random.default_rng(size)
+    hashes = np.unique(generator.integers(bound, size=size, dtype=np.uint64))
+    wanted = np.append(hashes, generator.integers(bound, size=20, dtype=np.uint64))
+    assert find_hashes(hashes, wanted).tolist() == find_sorted(hashes, wanted).tolist()

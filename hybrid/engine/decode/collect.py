@@ -28,7 +28,9 @@ def collect_options(model: Model, weighting: Weighting, source: SourceBatch) -> 
                 collector.follow(
                     path, found, collector.bare_words() if backing_off else every_group
                 )
-    options = Options.join([*collector.parts, _copies(model, source, collector.bare_words())])
+    if (bare := collector.bare_words()).any():
+        collector.parts.append(_copies(model, source, bare))
+    options = Options.join(collector.parts)
     if limit := model.settings.max_options:
         options = options.where(ranker.among_best(options, options.group, limit))
     options.features[:, model.features.columns_of(kinds.WORD_PENALTY)] = -options.length[:, None]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from hybrid.core.arrays import Array, find_sorted
+from hybrid.core.arrays import Array
+from hybrid.core.strings import find_hashes
 from hybrid.engine.decode import feature as kinds
 from hybrid.engine.decode.features import FeatureSet
 from hybrid.engine.decode.operation_model import OperationModel
@@ -78,7 +79,7 @@ class Model(BaseModel):
         """Return the spelling of those words that some table can produce."""
         spelt: dict[int, str] = {}
         for table in self.tables.values():
-            found = find_sorted(table.spelling.hashes, hashes)
+            found = find_hashes(table.spelling.hashes, hashes)
             words = table.spelling.words.pick(found[found >= 0])
             spelt.update(zip(hashes[found >= 0].tolist(), words, strict=True))
         return spelt

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hybrid.core.arrays import Array, offsets_of, owners_of, run_offsets
+from hybrid.core.kernels import kernel
 from hybrid.core.strings import EMPTY_KEY, extend_key
 from hybrid.engine.decode.model import Model
 from hybrid.engine.decode.tables import PhraseTable
@@ -48,6 +49,8 @@ class Options(NamedTuple):
 
     @classmethod
     def join(cls, parts: Sequence[Options]) -> Options:
+        if len(parts) == 1:
+            return parts[0]
         longest = max(part.words.shape[1] for part in parts)
         columns = zip(*(part.widened(longest) for part in parts), strict=True)
         return cls(*map(np.concatenate, columns))
@@ -103,12 +106,18 @@ class Options(NamedTuple):
         return keys
 
     def phrase_keys(self, factor: int) -> Array:
-        keys = np.full(len(self.group), EMPTY_KEY)
-        rows = np.arange(len(keys))
-        for position in range(self.words.shape[1]):
-            rows = rows[self.length[rows] > position]
-            keys[rows] = extend_key(keys[rows], self.words[rows, position, factor])
+        keys = np.empty(len(self.group), np.uint64)
+        _hash_phrases(self.words, self.length, factor, keys)
         return keys
+
+
+@kernel
+def _hash_phrases(words: Array, lengths: Array, factor: int, keys: Array) -> None:
+    for option in range(len(keys)):
+        key = EMPTY_KEY
+        for position in range(lengths[option]):
+            key = extend_key(key, words[option, position, factor])
+        keys[option] = key
 
 
 def ranks_within(owner: Array, scores: Array) -> Array:

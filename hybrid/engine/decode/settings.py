@@ -82,7 +82,7 @@ class Beams(NamedTuple):
 
 
 PHRASE_BEAMS = Beams(
-    Beam(100, 1.15, 0.85, optimism=_OPTIMISM),
+    Beam(64, 1.3, 1.0, optimism=0.45),
     Beam(200, 2.2, 2.2, optimism=_OPTIMISM),
     Beam(50, 0.9, 0.8, optimism=_OPTIMISM),
 )

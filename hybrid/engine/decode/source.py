@@ -8,6 +8,7 @@ import numpy as np
 
 from hybrid.core.arrays import Array, dense_ranks, offsets_of
 from hybrid.core.errors import InputError
+from hybrid.core.kernels import kernel
 from hybrid.core.sentences import Sentences, split_words
 from hybrid.core.strings import EMPTY_KEY, extend_key, hash_words
 from hybrid.engine.decode.model import BaseModel, Model
@@ -74,12 +75,7 @@ class SourceBatch:
     def _span_keys(self, factors: Factors) -> Array:
         if factors not in self._keys:
             keys = np.zeros((len(self.words), self._width), np.uint64)
-            key = np.full(len(self.words), EMPTY_KEY)
-            for extra in range(min(self._width, len(self.words))):
-                key = key[: len(self.words) - extra]
-                for factor in factors:
-                    key = extend_key(key, self.words[extra:, factor])
-                keys[: len(key), extra] = key
+            _hash_spans(self.words, np.array(factors, np.int64), keys)
             self._keys[factors] = keys
         return self._keys[factors]
 
@@ -97,6 +93,16 @@ class SourceBatch:
         self.span_group[start, extra] = group
         self.group_start, self.group_length = start[example], extra[example] + 1
         self.group_touches_offer = touches[example]
+
+
+@kernel
+def _hash_spans(words: Array, factors: Array, keys: Array) -> None:
+    for start in range(len(words)):
+        key = EMPTY_KEY
+        for extra in range(min(keys.shape[1], len(words) - start)):
+            for factor in factors:
+                key = extend_key(key, words[start + extra, factor])
+            keys[start, extra] = key
 
 
 def is_copied(settings: DecoderSettings, word: str) -> bool:

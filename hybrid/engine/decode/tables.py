@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.core.arrays import Array, find_sorted, owners_of, ranges
+from hybrid.core.arrays import Array, owners_of, ranges
 from hybrid.core.cache import compiled
-from hybrid.core.strings import Strings, extend_key
+from hybrid.core.strings import Strings, extend_key, find_hashes
 from hybrid.engine.decode.compiling import compile_pairs, compile_phrases, floored_log
 from hybrid.engine.decode.feature import GENERATION, Feature
 from hybrid.formats.table_parsing import ABSENT, UNSPLIT, TableShape
@@ -59,7 +59,7 @@ class PhraseTable:
 
     def look_up(self, source_keys: Array) -> tuple[Array, Array]:
         """Return the first entry of each source phrase, and how many it has."""
-        found = find_sorted(self._arrays["source_keys"], source_keys)
+        found = find_hashes(self._arrays["source_keys"], source_keys)
         bounds = self._arrays["first_entry"]
         return bounds[found], np.where(found < 0, 0, bounds[found + 1] - bounds[found])
 
@@ -89,7 +89,7 @@ class ReorderingTable:
 
     def find(self, source_keys: Array, target_keys: Array) -> Array:
         """Return the index of each pair, or -1."""
-        return find_sorted(self._keys, extend_key(source_keys, target_keys * self._sees_target))
+        return find_hashes(self._keys, extend_key(source_keys, target_keys * self._sees_target))
 
     def typical_scores(self) -> Array:
         """Return the probabilities that cost what an entry costs on average."""
@@ -98,6 +98,8 @@ class ReorderingTable:
 
     def scores(self, source_keys: Array, target_keys: Array) -> Array:
         found = self.find(source_keys, target_keys)
-        scores = np.full((len(found), self.feature.size), self._missing, np.float32)
-        scores[found >= 0] = self._scores[found[found >= 0]]
+        if not len(self._scores):
+            return np.full((len(found), self.feature.size), self._missing, np.float32)
+        scores = self._scores.take(found, axis=0)
+        scores[found < 0] = self._missing
         return scores

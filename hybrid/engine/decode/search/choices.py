@@ -62,13 +62,19 @@ def arrange_choices(
         choices["estimate"] += estimates
         choices["operations_hope"] = estimates + optimism * gains
         choices["hope"] += choices["operations_hope"]
-    choices = choices.take(np.lexsort((-choices["hope"], options.group)))
+    choices = choices.take(_by_group_and_hope(options.group, choices["hope"]))
     counts = np.bincount(options.group, minlength=span_group.max(initial=-1) + 1)
     groups, offsets = np.empty(len(counts), GROUP), offsets_of(counts)
     groups["first"], groups["end"] = offsets[:-1], offsets[1:]
     _summarize_all(choices, groups)
     usable = np.append(counts > 0, False)[span_group]
     return Choices(choices, groups, np.where(usable, span_group, np.int32(-1)))
+
+
+def _by_group_and_hope(group: Array, hope: Array) -> Array:
+    """One integer key sorts several times as fast as `lexsort`. Ties keep their order."""
+    bits = (-hope).view(np.int32).astype(np.int64)
+    return np.argsort((group << 32) + (bits ^ (bits >> 31 & 0x7FFFFFFF)), kind="stable")
 
 
 @kernel
