@@ -20,6 +20,7 @@ from hybrid.system.folder import ModelFolder
 
 _SMALL = 20
 _GROUPS = "lm", "tables", "rules", "sketches", "trees", "roles", "transfer", "neural", "human"
+_GROUPS += "project", "treebank", "puns"
 # In order, since later ones read what earlier ones write. `raw` and `text` are corpora as typed and
 # as prepared, and `stock` is the given model.
 JOBS = """
@@ -71,6 +72,16 @@ roles project en.up nl.conllu
 roles score en.up en.up
 rules input en.conllu
 rules linomat en.conllu nl.conllu -o linomat.gz
+project parallel en.conllu raw.nl -t nl
+project translate en.conllu --model {stock}
+project tag raw.en --model {stock} > tagged.conllu
+project score en.conllu tagged.conllu
+treebank export raw {codes} -o bank
+treebank frames bank/en.conllu
+treebank relations bank/en.conllu -o relations
+treebank entries bank/en.conllu bank/nl.conllu -t nl --alignment bank/links -o entries.xml
+puns locate jokes.xml
+puns interpret jokes.xml
 transfer train raw {codes} -o deep
 transfer translate deep -i raw.en
 transfer show deep -i raw.en
@@ -140,6 +151,11 @@ def _write_inputs(folder: Path, model: ModelFolder, sides: list[list[str]]) -> N
     segments = (f'<seg id="{at}">{escape(line)}</seg>' for at, line in enumerate(sides[0], 1))
     opening = '<dataset id="own"><doc id="own" origlang="en"><src lang="en"><p>'
     write_lines(folder / "source.xml", [opening, *segments, "</p></src></doc></dataset>"])
+    word = '<word id="{}_{}">{}</word>'.format
+    words = (enumerate(escape(line).split()) for line in sides[0])
+    texts = ("".join(word(at, *each) for each in own) for at, own in enumerate(words))
+    jokes = (f'<text id="{at}">{text}</text>' for at, text in enumerate(texts))
+    write_lines(folder / "jokes.xml", ["<corpus>", *jokes, "</corpus>"])
     corpus = ["[corpus]", "source = 'en'", "target = 'nl'", "train = 'raw'", "test = 'dev'"]
     write_lines(folder / "small.toml", [*corpus, "[systems.best]"])
 

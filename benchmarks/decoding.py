@@ -16,6 +16,7 @@ import cyclopts
 from measure import measure
 
 import hybrid
+from hybrid.core.fingerprint import file_fingerprint
 from hybrid.formats.decoder_output import parse_n_best_line
 from hybrid.formats.moses_ini import find_ini
 from hybrid.formats.text import read_lines, write_lines
@@ -44,13 +45,14 @@ def beside_moses2(
     work.mkdir(parents=True, exist_ok=True)
     distinct = list(dict.fromkeys(line for text in texts for line in read_lines(text)))[:lines]
     write_lines(work / "input", ModelFolder.open(model).preparer(SOURCE).prepare(distinct))
-    if not (work / "moses2").exists():
+    exported = work / f"moses2-{file_fingerprint(model / 'moses.ini')}"  # never another model's
+    if not exported.exists():
         hybrid.prune_table(model / "phrase-table.gz", work / "pruned.gz", top=100)  # as its script
         ini = (model / "moses.ini").read_text().replace("path=", f"path={model.resolve()}/")
         pruned = ini.replace(f"{model.resolve()}/phrase-table.gz", f"{work.resolve()}/pruned.gz")
         write_lines(work / "pruned.ini", [pruned])
-        hybrid.export_moses2(work / "pruned.ini", work / "moses2")
-    theirs = moses / "bin/moses2", "-f", work / "moses2/moses.ini"
+        hybrid.export_moses2(work / "pruned.ini", exported)
+    theirs = moses / "bin/moses2", "-f", exported / "moses.ini"
     decoders = {
         "hybrid": (*HYBRID, "decode", "-f", model / "moses.ini", "-effort", effort),
         f"moses2, pop limit {pop_limit}": (*theirs, "-cube-pruning-pop-limit", pop_limit),

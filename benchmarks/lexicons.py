@@ -1,5 +1,6 @@
 """What the resources from treebanks are worth."""
 
+from collections import Counter
 from pathlib import Path
 
 import cyclopts
@@ -7,6 +8,7 @@ from senses import SETS
 
 import hybrid
 from hybrid.formats.conllu import format_conllu
+from hybrid.formats.corpus import CorpusFiles
 from hybrid.formats.sense_corpora import read_semcor, semcor_files
 from hybrid.formats.text import write_lines
 from hybrid.formats.wordnet_lmf import read_lmf
@@ -64,6 +66,21 @@ def entries(bank: Path, language: str, /, *, work: Path) -> None:
     known = [each for each in senses if own.senses(each[0]) and own.senses_of(each[1])]
     listed = sum(own.has(*each) for each in known)
     print(f"{len(senses)} senses; {len(known)} of a known lemma and synset; {listed} are listed")
+
+
+@app.command
+def sketches(bank: Path, test: Path, language: str, dictionary: Path, /, *, work: Path) -> None:
+    """Count unique links, and how often the translation that they choose is in the reference."""
+    work.mkdir(parents=True, exist_ok=True)
+    links = hybrid.sketch_links(bank / "en.conllu", bank / f"{language}.conllu", dictionary)
+    unique = Counter(link.word for link in links if link.unique)
+    print(f"{unique.total() / len(unique):.1f} unique links for each of {len(unique)} words")
+    texts = CorpusFiles.find(test, "en", language).read()
+    write_lines(work / "test.conllu", format_conllu(hybrid.annotate(texts[0], "en"), texts[0]))
+    references = [{word.base for word in words} for words, _ in hybrid.annotate(texts[1], language)]
+    chosen = hybrid.choose_translations(work / "test.conllu", links)
+    right = sum(translation in references[line - 1] for line, *_, translation in chosen)
+    print(f"{100 * right / len(chosen):.1f}% of {len(chosen)} choices are in the reference")
 
 
 if __name__ == "__main__":

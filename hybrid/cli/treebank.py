@@ -26,6 +26,7 @@ def export(
     target: options.Target,
     output: options.Output,
     model: Path | None = None,
+    labels: list[Path] | None = None,
     analyser: Literal["auto", "spacy", "udpipe", "simplemma"] = "auto",
     wordnet: options.Wordnets = None,
     encoding: options.Encoding = "utf-8",
@@ -37,6 +38,8 @@ def export(
     ----------
     model
         A model of the two languages. What it has learnt guides the links.
+    labels
+        Linked data, such as DBpedia's labels. Entities are linked to the things of their name.
     """
     with progress.shown():
         hybrid.export_treebank(
@@ -45,6 +48,7 @@ def export(
             target,
             output,
             model=model,
+            labels=labels or (),
             analyser=analyser,
             wordnets=options.parse_wordnets(wordnet),
             encoding=encoding,

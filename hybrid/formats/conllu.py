@@ -32,6 +32,7 @@ class Word(NamedTuple):
     relation: str = ""
     entity: str = ""  # such as B-PER or I-PER
     sense: str = ""  # a synset, such as 03793489-n, or a sense key
+    things: str = ""  # on an entity's first word: the IRIs that it may be, with commas between
 
     @property
     def base(self) -> str:
@@ -154,6 +155,7 @@ def with_labels(misc: str, word: Word) -> str:
     """Return a last column whose entity tag and sense are the word's."""
     kept = [item for item in misc.split("|") if not (_ENTITY.match(item) or _SENSE.match(item))]
     own = word.entity and f"NER={word.entity}", word.sense and f"Sense={word.sense}"
+    kept += [f"Link={word.things}"] * bool(word.things)
     return "|".join([item for item in (*kept, *own) if item not in ("", "_")]) or "_"
 
 
@@ -172,12 +174,8 @@ def format_conllu(
             for at in span:
                 word = sentence.words[at]
                 head = "" if word.head == UNPARSED else str(word.head + 1)
-                rest = (
-                    head,
-                    word.relation,
-                    "",
-                    with_labels("", word) if word.entity or word.sense else "",
-                )
+                labels = with_labels("", word) if word.entity or word.sense else ""
+                rest = head, word.relation, "", labels
                 yield "\t".join([field or "_" for field in (str(at + 1), *word[:5], *rest)])
         yield ""
 

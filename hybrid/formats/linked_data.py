@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +39,7 @@ def read_labels(paths: Sequence[Path], source: str, target: str) -> list[tuple[s
         elif language in languages and (
             kind in _LABELS or (kind, language) == (_ALIAS, languages[0])
         ):
-            label = _QUALIFIER.sub("", " ".join(value.split()))
+            label = _plain(value)
             names[languages.index(language)][str(subject)] += [label] * bool(label)
 
     for path in paths:
@@ -54,3 +54,25 @@ def read_labels(paths: Sequence[Path], source: str, target: str) -> list[tuple[s
             'the other labels, which need language tags, as in "Spain"@en'
         )
     return found
+
+
+def things_named(
+    paths: Sequence[Path], names: Container[tuple[str, str]]
+) -> dict[tuple[str, str], list[str]]:
+    """Return the IRIs of the things that have these labels or aliases, each in its language."""
+    found = defaultdict[tuple[str, str], set[str]](set)
+
+    def note(triple: tuple) -> None:
+        subject, predicate, value = triple
+        if str(predicate) in _LABELS or str(predicate) == _ALIAS:
+            name = base_language(getattr(value, "language", None) or ""), _plain(value)
+            if name in names:
+                found[name].add(str(subject))
+
+    for path in paths:
+        read_triples(path, note)
+    return {name: sorted(things) for name, things in found.items()}
+
+
+def _plain(label: str) -> str:
+    return _QUALIFIER.sub("", " ".join(label.split()))

@@ -1,7 +1,7 @@
 """`hybrid treebank`: a parallel treebank with senses, and wordnet entries from one."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -17,10 +17,11 @@ from hybrid.formats.corpus import CorpusFiles
 from hybrid.formats.languages import base_language
 from hybrid.formats.lexicon import Lexicon, Sense
 from hybrid.formats.pharaoh import write_links
-from hybrid.formats.text import UTF8, write_lines
+from hybrid.formats.text import UTF8, as_lines, require_file, write_lines
 from hybrid.formats.wordnet_lmf import write_lmf
 from hybrid.linguistics.analysis.analyser import Kind
 from hybrid.linguistics.lexicography.entries import propose, with_carried_senses
+from hybrid.linguistics.lexicography.linking import link_entities
 from hybrid.linguistics.lexicography.treebank import Tagged, read_tagged
 from hybrid.linguistics.resources import catalogue
 from hybrid.linguistics.senses.running_text import with_senses
@@ -45,6 +46,7 @@ def export_treebank(
     output: Name,
     *,
     model: Name | None = None,
+    labels: Iterable[Name] = (),
     analyser: Kind = "auto",
     wordnets: Wordnets = None,
     encoding: str = UTF8,
@@ -54,8 +56,10 @@ def export_treebank(
 
     The senses of the English side, or else of the source, guide the other's. A `model` guides the
     links. CoNLL-U beside the corpus replaces the parser, and a sense that it has is kept.
+    Entities are linked to the things that have their names in the RDF files `labels`.
     """
     require_new_folder(Path(output))
+    gazetteers = [require_file(Path(each)) for each in as_lines(labels)]  # type: ignore[arg-type]
     languages, threads = [source, target], thread_count(threads)
     files = CorpusFiles.find(Path(corpus), source, target, encoding)
     known = ModelFolder.open(model, source, target).alignment_priors() if model else None
@@ -81,6 +85,7 @@ def export_treebank(
     first, second = ([sentence.words for sentence in side] for side in sides)
     links = link_words(first, second, known, threads)
     sides = _with_joint_senses(sides, links.swapped() if lead else links, lead, taggers, threads)
+    link_entities(dict(zip(map(base_language, languages), sides, strict=True)), gazetteers)
     with atomic_folder(Path(output)) as folder:
         for code, side, lines in zip(languages, sides, texts, strict=True):
             write_lines(folder / f"{code}.conllu", format_conllu(side, lines))

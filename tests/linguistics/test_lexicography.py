@@ -82,3 +82,26 @@ def test_a_treebank_needs_known_senses(folder, refusal):
     assert "no word has Sense=" in refusal("treebank", "frames", "bank")
     write_lines(folder / "bank", [lines[0][:-1] + "Sense=x"])
     assert "sentence 1: the wordnet has no sense 'x'" in refusal("treebank", "frames", "bank")
+
+
+def test_entities_are_linked_and_own_senses_kept(folder):
+    for code, name in ("en", "Paint"), ("es", "Pintura"):
+        write_lines(folder / f"text.{code}", [f"{name} mouse"])
+        first, second, _ = conllu(f"{name}/{name}/PROPN/2/nsubj mouse/mouse/NOUN/0/root")
+        rows = (
+            first[:-1] + "NER=B-ORG",
+            second[:-1] + f"Sense={POINTER if code == 'en' else RODENT}",
+        )
+        write_lines(folder / f"text.{code}.conllu", rows)
+    label = "<http://www.w3.org/2000/01/rdf-schema#label>"
+    things = [f'<urn:a,b> {label} "Paint"@en .', f'<urn:c> {label} "Paint (tool)"@en .']
+    write_lines(folder / "labels.nt", things)
+    hybrid.export_treebank("text", "en", "es", "bank", labels=["labels.nt"])
+    misc = [
+        [row.split("\t")[9] for row in read_lines(folder / f"bank/{code}.conllu")[2:4]]
+        for code in ("en", "es")
+    ]
+    assert misc == [
+        ["Link=urn:a%2Cb,urn:c|NER=B-ORG", f"Sense={POINTER}"],
+        ["NER=B-ORG", f"Sense={RODENT}"],
+    ]
