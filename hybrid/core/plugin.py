@@ -1,4 +1,4 @@
-"""The plugin protocol. docs/plugins.md has a worked example."""
+"""The plugin protocol. docs/writing-plugins.md has a worked example."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

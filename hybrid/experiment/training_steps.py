@@ -22,9 +22,9 @@ from hybrid.engine.tables.builder import Wanted, write_generation_table, write_t
 from hybrid.engine.tables.rows import Scoring
 from hybrid.engine.tables.word_pairs import word_counts
 from hybrid.experiment import layout
-from hybrid.formats.conllu import parses_of
 from hybrid.formats.factors import select_factors
 from hybrid.formats.json_file import write_json
+from hybrid.formats.parsed_lines import parses_of
 from hybrid.formats.pharaoh import format_links, write_links
 from hybrid.formats.reordering_type import ReorderingType
 from hybrid.formats.span_pairs import read_span_pairs

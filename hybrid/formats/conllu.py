@@ -1,7 +1,6 @@
 """CoNLL-U: a word on each line, and a blank line after each sentence."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -17,7 +16,6 @@ _COLUMNS = 10
 # In the last column, under the names that treebanks and taggers give them.
 _ENTITY = re.compile(r"(?<![^|])(?:NER|ner|NE|name)=(?:([BIESLU]-[^|]+)|O)(?![^|])")
 _SENSE = re.compile(r"(?<![^|])Sense=([^|]+)")
-_UNWRITTEN = dict.fromkeys([*range(33), 0x7F, 0xFEFF])  # what preparation drops
 
 
 class Word(NamedTuple):
@@ -178,53 +176,3 @@ def format_conllu(
                 rest = head, word.relation, "", labels
                 yield "\t".join([field or "_" for field in (str(at + 1), *word[:5], *rest)])
         yield ""
-
-
-def letters_of(text: str) -> str:
-    """Return what two tokenisations of a text have in common."""
-    return "".join(unicodedata.normalize("NFC", text.translate(_UNWRITTEN)).split())
-
-
-def parses_of(path: Path, lines: Sequence[str], name: str) -> list[Sentence]:
-    """Read the annotation of some lines. `name` is their text's."""
-    return by_line(read_conllu(path), lines, str(path), name)
-
-
-def by_line(sentences: Iterable[Sentence], lines: Sequence[str], *names: str) -> list[Sentence]:
-    """Return one sentence for each line, joining those that share one.
-
-    `names` are those of the CoNLL-U and of the text, for messages.
-    """
-    pending, found = iter(sentences), []
-    for number, line in enumerate(lines, 1):
-        left, parts = letters_of(line), []
-        while left:
-            parts.append(next(pending, Sentence([Word("the end of the file")])))
-            for form, _ in parts[-1].tokens:
-                if not left.startswith(letters := letters_of(form)):
-                    raise InputError(
-                        f"{names[0]}: has '{form[:40]}' where line {number} of {names[1]} has "
-                        f"'{left[:20]}'; annotate that very text, with no sentence across lines"
-                    )
-                left = left[len(letters) :]
-        found.append(as_one_tree(parts))
-    if next(pending, None):
-        raise InputError(f"{names[0]}: goes on after {names[1]} ends; annotate that very text")
-    return found
-
-
-def as_one_tree(parts: list[Sentence]) -> Sentence:
-    """A later root depends on the first, so that the line is one tree."""
-    words: list[Word] = []
-    multiwords = []
-    for part in parts:
-        shift = len(words)
-        root = next((at for at, word in enumerate(words) if word.head == ROOT), ROOT)
-        for word in part.words:
-            if shift and word.head >= 0:
-                word = word._replace(head=word.head + shift)
-            elif word.head == ROOT != root:
-                word = word._replace(head=root, relation="parataxis")
-            words.append(word)
-        multiwords += [Token(f, range(r.start + shift, r.stop + shift)) for f, r in part.multiwords]
-    return Sentence(words, multiwords)

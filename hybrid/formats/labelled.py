@@ -22,7 +22,7 @@ _COMMENT = re.compile(r"#\s*([^\t=]*[^\s=])\s*=\s*(.*)")
 _NO_LABEL = re.compile(r"sent_id|text|text_.*|translit|new(doc|par).*|global\..*|propbank")
 _BARE_TAG = re.compile(r"[A-Z]{2,}\w*")  # PERSON, where a tagger marks no beginnings
 _DOCUMENT = "-DOCSTART-"
-_TREEBANK_COLUMNS = 10
+_TREEBANK_TABS = 9
 _SAMPLE = 2000  # lines that decide the layout
 
 type _Row = tuple[int, list[str]]  # a line's number, and its fields
@@ -61,7 +61,7 @@ def has_columns(path: Path, lines: Sequence[str]) -> bool:
     rows = _sample(lines)
     if without_compression(path).suffix.lower() in _SUFFIXES:
         return True
-    return bool(rows) and (_is_treebank(rows) or _columns(rows)[1] is not None)
+    return bool(rows) and (_is_treebank(lines, rows) or _columns(rows)[1] is not None)
 
 
 def read_labelled(path: Path, encoding: str = UTF8) -> Labelled:
@@ -78,7 +78,7 @@ def parse_labelled(lines: Sequence[str], path: Path) -> Labelled:
     rows = _sample(lines)
     if not rows:
         raise InputError(f"{path}: holds no sentences; give a word on each line")
-    if _is_treebank(rows):
+    if _is_treebank(lines, rows):
         trees = read_columns(lines, path)
         return Labelled([tree._replace(comments=_comments(tree.lines)) for tree in trees])
     form, tag = _columns(rows)
@@ -104,11 +104,10 @@ def _sample(lines: Sequence[str]) -> list[list[str]]:
     return [_fields(line) for line in kept if not line.startswith(_DOCUMENT)]
 
 
-def _is_treebank(rows: list[list[str]]) -> bool:
-    """CoNLL-2005 has no numbers, but a star in its parse."""
-    first = rows[0]
-    if re.fullmatch(r"1|0\.1|1-\d+", first[0]):
-        return len(first) >= _TREEBANK_COLUMNS and _most([row[0][0].isdigit() for row in rows])
+def _is_treebank(lines: Sequence[str], rows: list[list[str]]) -> bool:
+    """CoNLL-2005 has no tabs or numbers, but a star in its parse."""
+    if any(line.count("\t") >= _TREEBANK_TABS and line[0].isdigit() for line in lines[:_SAMPLE]):
+        return True
     return _most([len(row) > 3 and "*" in row[2] for row in rows])
 
 

@@ -15,8 +15,9 @@ from hybrid.core.plugin import Plan, Request
 from hybrid.core.shards import cut, shard_count, text_of_shards
 from hybrid.core.shelf import Kept, new_shelf
 from hybrid.core.step import File, Job, Step
-from hybrid.formats.conllu import Sentence, format_conllu, parses_of, read_conllu
+from hybrid.formats.conllu import Sentence, format_conllu, read_conllu
 from hybrid.formats.markup import words_outside_tags
+from hybrid.formats.parsed_lines import parses_of
 from hybrid.formats.text import each_line, encode_lines, read_lines, write_blocks, write_lines
 from hybrid.linguistics.analysis.analyser import Analyser, Depth, Kind
 from hybrid.linguistics.analysis.projection import project

@@ -13,8 +13,8 @@ from hybrid.engine.edit.classes import class_table
 from hybrid.engine.edit.outline import scored_factors, source_labels, text_tables
 from hybrid.engine.prepare.tokenizer import tokenizer_for
 from hybrid.formats.class_table import ClassTable
-from hybrid.formats.conllu import parses_of
 from hybrid.formats.markup import with_offers_respelt
+from hybrid.formats.parsed_lines import parses_of
 from hybrid.formats.text import as_lines
 from hybrid.plugins.registry import create_plugin, restore_plugin
 from hybrid.system.folder import DESCRIPTION, SOURCE, TARGET, ModelFolder

@@ -48,6 +48,8 @@ def project_parallel(
         target = folder.language(SOURCE if is_reversed else TARGET)
     given = _with_labels(read_labelled(Path(labelled), encoding), labelled)
     text = _read_text(Path(translation), target, encoding)
+    if len(given.sentences) != len(text.sentences):  # an empty line has no sentence in CoNLL
+        text = text._replace(sentences=[tree for tree in text.sentences if tree.words])
     if len(given.sentences) != len(text.sentences):
         raise InputError(
             f"{labelled} has {len(given.sentences)} sentences but {translation} has "

@@ -12,10 +12,11 @@ from hybrid.core.errors import InputError
 from hybrid.core.names import Name
 from hybrid.core.sentences import Links
 from hybrid.core.threads import thread_count
-from hybrid.formats.conllu import Sentence, format_conllu, parses_of, read_conllu
+from hybrid.formats.conllu import Sentence, format_conllu, read_conllu
 from hybrid.formats.corpus import CorpusFiles
 from hybrid.formats.languages import base_language
 from hybrid.formats.lexicon import Lexicon, Sense
+from hybrid.formats.parsed_lines import parses_of
 from hybrid.formats.pharaoh import write_links
 from hybrid.formats.text import UTF8, as_lines, require_file, write_lines
 from hybrid.formats.wordnet_lmf import write_lmf

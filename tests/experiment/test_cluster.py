@@ -1,6 +1,7 @@
 """A real Dask scheduler and worker processes, on loopback."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import pytest
 from distributed import Client
 
 import hybrid
+from hybrid.cli import main
 from hybrid.experiment.workers import Needs
 from hybrid.formats.json_file import read_json
 from hybrid.formats.text import read_lines, write_lines
@@ -94,6 +96,24 @@ def test_a_killed_worker_loses_nothing(client, corpus, tmp_path):
         assert results.result()["systems"]["a"]["bleu"] > 50
     assert len(read_lines(tmp_path / "out/systems/a/test.hyp")) == 30
     assert not list(tmp_path.glob("out/steps/.partial*"))
+
+
+def test_a_cluster_aligns_in_shards(client, corpus, tmp_path, capfd):
+    file = write_experiment(tmp_path, corpus, "[systems.a]\npreset = 'moses'")
+    write_lines(file, [line for line in read_lines(file) if not line.startswith("alignment")])
+    client.run(exec, "import hybrid.engine.align.aligner as own; own.room_for = lambda size: 1500")
+    assert (
+        main(
+            ["run", str(file), "-o", str(tmp_path / "out"), "--scheduler", client.scheduler.address]
+        )
+        == 0
+    )
+    assert re.search(r"aligning in \d+ shards", capfd.readouterr().err)
+    found, true = (
+        read_lines(path) for path in (*tmp_path.glob("out/steps/align*/links"), corpus / "links")
+    )
+    pairs = [(set(a.split()), set(b.split())) for a, b in zip(found, true, strict=True)]
+    assert sum(len(a & b) for a, b in pairs) > 0.8 * sum(len(a | b) for a, b in pairs)
 
 
 def test_a_worker_without_the_plugin_is_refused_at_the_start(

@@ -8,11 +8,11 @@ from hybrid.formats.conllu import (
     Sentence,
     Token,
     Word,
-    by_line,
     conllu_beside,
     format_conllu,
     parse_conllu,
 )
+from hybrid.formats.parsed_lines import by_line
 from tests.toy_resources import conllu
 
 

@@ -10,6 +10,7 @@ from hybrid.core.errors import InputError
 from hybrid.core.names import Name
 from hybrid.core.threads import map_in_threads, thread_count
 from hybrid.core.translation import Translation
+from hybrid.engine.decode.beams import CHART_BEAMS, OPERATION_BEAMS, PHRASE_BEAMS, Request
 from hybrid.engine.decode.chart.model import ChartModel
 from hybrid.engine.decode.chart.result import DecodedChart
 from hybrid.engine.decode.chart.run import ChartSearcher
@@ -17,7 +18,6 @@ from hybrid.engine.decode.feature import OPERATIONS
 from hybrid.engine.decode.model import Model
 from hybrid.engine.decode.result import DecodedBatch
 from hybrid.engine.decode.search.run import Searcher
-from hybrid.engine.decode.settings import CHART_BEAMS, OPERATION_BEAMS, PHRASE_BEAMS, Request
 from hybrid.engine.decode.source import Input
 from hybrid.engine.decode.weighting import Weighting
 from hybrid.formats.moses_ini import MosesIni

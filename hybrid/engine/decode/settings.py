@@ -3,11 +3,10 @@
 import math
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import NamedTuple
 
 from hybrid.core.errors import ModelError, NeedsMoses, suggest
+from hybrid.engine.decode.beams import OPTIMISM, UNLIMITED, Beam
 from hybrid.engine.decode.feature import parse_factor, parse_switch
-from hybrid.engine.decode.weighting import Weighting
 from hybrid.formats.factors import Factors
 from hybrid.formats.ini_entries import Entry, Section, parse_integer, parse_number
 from hybrid.formats.moses_ini import MosesIni
@@ -16,9 +15,6 @@ MAX_DISTORTION = 63  # coverage beyond the first gap is held in one machine word
 XML_MODES = ("pass-through", "ignore", "inclusive", "exclusive", "constraint")
 CHART_SEARCH = TREE_INPUT = 3  # tree input reads plain sentences too
 RULE_SPAN = 20  # Moses's default for the words that a rule may cover
-UNLIMITED = 1 << 40
-_OPTIMISM = 0.6
-_WIDTH_BY_EFFORT = 0.25
 _MISSPELT = 0.85  # a name less like ours than this may be one of Moses's many others
 
 SEARCH_SECTIONS = ("search-algorithm", "stack", "beam-threshold", "cube-pruning-pop-limit")
@@ -39,67 +35,6 @@ _SECTIONS = (
     *("n-best-list", "n-best-factor"),
     *("include-segmentation-in-n-best", "print-alignment-info-in-n-best"),
 )
-
-
-class Beam(NamedTuple):
-    """How widely to search."""
-
-    stack_size: int  # hypotheses kept for each number of source words covered
-    width: float  # how far below the best of its stack a hypothesis may score
-    # The same among hypotheses that cover the same words and end at the same one. Their future
-    # costs err alike, so this can be much narrower (Zens and Ney, 2008). In a chart, the same
-    # below the best that two smaller cells give side by side.
-    local_width: float = math.inf
-    pop_limit: int = UNLIMITED  # hypotheses that may enter a stack
-    # An option is tried only if it would enter the stack after winning back this share of the
-    # language-model cost that its left context can change. At 1, none is wrongly skipped.
-    optimism: float = 1.0
-
-    def within(self, other: Beam) -> Beam:
-        return Beam._make(map(min, self, other, strict=True))
-
-    def with_effort(self, effort: float) -> Beam:
-        """Hypotheses multiply with a beam's width, so that changes far less than their number."""
-        width = effort**_WIDTH_BY_EFFORT
-        stack_size = max(1, round(self.stack_size * effort))
-        return self._replace(stack_size=stack_size).scaled(width)
-
-    def scaled(self, weight_scale: float) -> Beam:
-        return self._replace(
-            width=self.width * weight_scale, local_width=self.local_width * weight_scale
-        )
-
-
-class Beams(NamedTuple):
-    """The searches for an ini that names none, and for all tuning, as chosen on dev sets.
-
-    Their widths are for weights whose absolute values sum to 1.
-    """
-
-    best: Beam
-    lists: Beam  # an n-best list reaches far below its best
-    tuning: Beam
-
-
-PHRASE_BEAMS = Beams(
-    Beam(64, 1.3, 1.0, optimism=0.45),
-    Beam(200, 2.2, 2.2, optimism=_OPTIMISM),
-    Beam(50, 0.9, 0.8, optimism=_OPTIMISM),
-)
-# Fewer hypotheses recombine under an operation sequence model, so the stack's size must bind.
-OPERATION_BEAMS = Beams(
-    Beam(120, 2.2, 1.4, optimism=_OPTIMISM),
-    Beam(40, 2.2, 2.2, optimism=0.5),
-    Beam(20, 0.7, 0.6, optimism=0.45),
-)
-CHART_BEAMS = Beams(Beam(150, 2.5, 2.2, 1200), Beam(150, 2.5, 2.2, 1200), Beam(20, 1.5, 1.1, 150))
-
-
-class Request(NamedTuple):
-    weighting: Weighting
-    beam: Beam
-    n_best: int
-    distinct: bool
 
 
 @dataclass(frozen=True)
@@ -202,7 +137,7 @@ def _beam_of(ini: MosesIni) -> Beam | None:
     if integer_of(ini, "search-algorithm", 0) == 0:
         return beam
     pop_limit = integer_of(ini, "cube-pruning-pop-limit", 1000, lowest=1)
-    return beam._replace(pop_limit=pop_limit, optimism=_OPTIMISM)
+    return beam._replace(pop_limit=pop_limit, optimism=OPTIMISM)
 
 
 def _effort_of(ini: MosesIni) -> float:

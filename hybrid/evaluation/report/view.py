@@ -12,7 +12,8 @@ from hybrid.evaluation.metrics.tokens import Words
 from hybrid.evaluation.report import analysis
 from hybrid.evaluation.scoring import Evaluation, Scores
 from hybrid.evaluation.test_set import TestSet
-from hybrid.formats.conllu import by_line, read_conllu
+from hybrid.formats.conllu import read_conllu
+from hybrid.formats.parsed_lines import by_line
 
 Tagged = list[list[tuple[str, str]]]
 _MOST_GROUPS = 200  # a longer table helps nobody; `--by` prints all

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from hybrid.formats.conllu import ROOT, UNPARSED, Sentence, Token, Word, depth_of, letters_of
+from hybrid.formats.conllu import ROOT, UNPARSED, Sentence, Token, Word, depth_of
+from hybrid.formats.parsed_lines import letters_of
 
 
 def project(sentence: Sentence, forms: Sequence[str]) -> Sentence:

@@ -6,7 +6,8 @@ from pathlib import Path
 from hybrid.core.errors import InputError
 from hybrid.engine.decode.source import Input
 from hybrid.engine.prepare.tokenizer import normalize, tokenizer_for
-from hybrid.formats.conllu import UNPARSED, Sentence, Word, as_one_tree, parses_of
+from hybrid.formats.conllu import UNPARSED, Sentence, Word
+from hybrid.formats.parsed_lines import as_one_tree, parses_of
 from hybrid.formats.sentence_breaks import sentence_spans
 from hybrid.plugins.annotation import typed_words
 from hybrid.plugins.trees.parsed import parser_for

@@ -11,9 +11,10 @@ from hybrid.core.arrays import Array, offsets_of
 from hybrid.core.errors import NeedsMoses
 from hybrid.core.strings import hash_words
 from hybrid.engine.decode import feature as kinds
+from hybrid.engine.decode.beams import UNLIMITED
 from hybrid.engine.decode.chart.table import TABLE, RuleTable, describe
 from hybrid.engine.decode.model import BaseModel
-from hybrid.engine.decode.settings import RULE_SPAN, UNLIMITED
+from hybrid.engine.decode.settings import RULE_SPAN
 from hybrid.formats.factors import Factors
 from hybrid.formats.ini_entries import parse_integer
 from hybrid.formats.moses_ini import MosesIni

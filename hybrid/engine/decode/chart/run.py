@@ -7,6 +7,7 @@ import numpy as np
 from hybrid.core.errors import InputError
 from hybrid.core.kernels import inline, kernel
 from hybrid.engine.decode import feature as kinds
+from hybrid.engine.decode.beams import Request
 from hybrid.engine.decode.chart.cubes import fill_cell
 from hybrid.engine.decode.chart.derivations import Derivations, read_derivations
 from hybrid.engine.decode.chart.model import ChartModel
@@ -15,7 +16,6 @@ from hybrid.engine.decode.chart.result import DecodedChart
 from hybrid.engine.decode.chart.source import ChartBatch
 from hybrid.engine.decode.chart.workspace import ITEMS, NONE, Limits, Problem, Room, Workspace
 from hybrid.engine.decode.room import grown
-from hybrid.engine.decode.settings import Request
 from hybrid.engine.decode.source import Input
 
 _GAIN_AT_A_JOIN = 1.0  # hoped for, as a base-10 logarithm; chosen on a dev set

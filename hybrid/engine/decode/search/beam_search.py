@@ -11,6 +11,7 @@ from hybrid.core.arrays import int64
 from hybrid.core.heap import pop, push
 from hybrid.core.kernels import inline
 from hybrid.core.strings import EMPTY_KEY
+from hybrid.engine.decode.beams import UNLIMITED
 from hybrid.engine.decode.room import has_room
 from hybrid.engine.decode.search.constraints import permits
 from hybrid.engine.decode.search.coverage import is_free
@@ -19,7 +20,6 @@ from hybrid.engine.decode.search.memo import forget
 from hybrid.engine.decode.search.problem import Problem, Sentence
 from hybrid.engine.decode.search.stack import close_stack, open_stack
 from hybrid.engine.decode.search.workspace import MOVES, NONE, Workspace
-from hybrid.engine.decode.settings import UNLIMITED
 from hybrid.engine.lm.query import clear, score_word
 
 _SCOUTING_MOVES = 2  # expanded early, to set a threshold that spares queueing hopeless moves

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from hybrid.engine.decode.beams import Beam
 from hybrid.engine.decode.operations import Operations
 from hybrid.engine.decode.phrase_lm import PhraseScores
 from hybrid.engine.decode.search.choices import Choices
 from hybrid.engine.decode.search.constraints import Constraints
 from hybrid.engine.decode.search.future import Future
-from hybrid.engine.decode.settings import Beam
 from hybrid.engine.decode.weighting import Weighting
 
 

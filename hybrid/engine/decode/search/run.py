@@ -5,6 +5,7 @@ import numpy as np
 from hybrid.core.arrays import Array
 from hybrid.core.kernels import kernel
 from hybrid.engine.decode import feature as kinds
+from hybrid.engine.decode.beams import Request
 from hybrid.engine.decode.collect import collect_options
 from hybrid.engine.decode.model import Model
 from hybrid.engine.decode.operation_plans import plan_operations
@@ -18,7 +19,6 @@ from hybrid.engine.decode.search.derivations import Derivations, Reader, read_de
 from hybrid.engine.decode.search.future import Future, fill_future
 from hybrid.engine.decode.search.problem import Problem, Sentence
 from hybrid.engine.decode.search.workspace import NONE, Room, Workspace
-from hybrid.engine.decode.settings import Request
 from hybrid.engine.decode.source import Input, SourceBatch
 from hybrid.engine.decode.weighting import Weighting
 from hybrid.formats.reordering_type import MONOTONE

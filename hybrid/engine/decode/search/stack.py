@@ -6,9 +6,9 @@ from hybrid.core.arrays import Hash, Record, int64
 from hybrid.core.heap import keep_best, pop
 from hybrid.core.kernels import inline
 from hybrid.core.strings import EMPTY_KEY, extend_key
+from hybrid.engine.decode.beams import Beam
 from hybrid.engine.decode.room import has_room
 from hybrid.engine.decode.search.workspace import NODES, NONE, Workspace
-from hybrid.engine.decode.settings import Beam
 
 
 @inline
