@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from hybrid.core.errors import InputError
+from hybrid.core.errors import InputError, suggest
 from hybrid.core.names import Name
 from hybrid.core.sentences import Links
 from hybrid.engine.align.settings import MAX_SENTENCE_LENGTH
@@ -86,7 +86,7 @@ def project_tagged(
     text: Name,
     model: Name,
     *,
-    labels: Iterable[str] = ("entities",),
+    labels: Iterable[str] = (),
     tagger: Program | None = None,
     labeller: Name | None = None,
     entities: Mapping[str, str] | None = None,
@@ -97,8 +97,8 @@ def project_tagged(
 ) -> Labelled:
     """Translate a text, raw or in columns, tag the translation, and carry its labels back.
 
-    `labels` are any of "entities", "senses" and "roles", for the built-in taggers, with a role
-    `labeller` if you have one. A `tagger` replaces those: a shell command or a function that makes
+    `labels` are any of "entities" (the default), "senses" and "roles", for the built-in taggers. A
+    `labeller` finds the roles. A `tagger` replaces those: a shell command or a function that makes
     the lines of a CoNLL or CoNLL-U file from lines of tokens, within `timeout` seconds.
     """
     translator = load(model, timeout=timeout, threads=threads, **options)
@@ -203,6 +203,9 @@ def _carried(
 
     trees = carry(given.sentences, text.sentences, links)
     if entities:
+        found = {each.label for tree in given.sentences for each in entities_of(tree.words)}
+        if found and found.isdisjoint(entities):
+            raise InputError(f"no entity is a {' or '.join(entities)}; {suggest('', found)}")
         trees = [renamed(tree, entities) for tree in trees]
     needs_conllu = any(t.predicates or t.lines or any(w.sense for w in t.words) for t in trees)
     is_raw = text.layout == "conllu" and not needs_conllu

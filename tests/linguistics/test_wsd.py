@@ -9,6 +9,7 @@ from hybrid.linguistics.senses import pagerank
 from hybrid.linguistics.senses.autoextend import lexeme_vectors
 from hybrid.linguistics.senses.contexts import sentence_contexts
 from hybrid.linguistics.senses.glosses import glosses_of
+from hybrid.linguistics.senses.graph import graph_of
 from hybrid.linguistics.senses.text import Text
 from hybrid.linguistics.vectors import load_vectors, unit
 from tests.toy_resources import NAMES, POINTER, RODENT, write_raganato
@@ -86,12 +87,14 @@ def test_pagerank_matches_its_definition(mice, monkeypatch, word_to_word):
     monkeypatch.setattr(pagerank, "_SWEEPS", 30)
     vocabulary = hybrid.load_wordnet().vocabulary("en")
     documents, _ = read_raganato(mice)
-    offsets, neighbours = pagerank.graph_of(vocabulary.wordnet)
+    offsets, neighbours = graph_of(vocabulary.wordnet)
     graph = nx.Graph(
         zip(np.repeat(range(len(offsets) - 1), np.diff(offsets)), neighbours, strict=True)
     )
     text = Text(documents, vocabulary)
-    found = text.normalized(pagerank.personalized(text, 2, word_to_word)).reshape(2, 2)
+    found = text.normalized(
+        pagerank.personalized(text, graph_of(vocabulary.wordnet), 2, word_to_word)
+    ).reshape(2, 2)
     for (sentence,), scores in zip(documents, found, strict=True):
         restarts = {}
         for item in (item for item in sentence if not (word_to_word and item.label)):

@@ -136,6 +136,7 @@ def test_built_in_senses_come_back(folder, model, resources):
         (["a plain sentence"], ["a"], ["-t", "es"], "has no labelled words"),
         (["a\tB-X"], ["a", "b"], ["-t", "es"], "1 sentences but es has 2"),
         (["a\tB-X"], ["a"], [], "give -t"),
+        (["a\tB-X"], ["a"], ["-t", "es", "--entities", "Y"], "use one of: X"),
         (["a\tB-X"], ["a " * 2000], ["-t", "es"], "over 1023 words"),
         (["a\tB-X"], ["a"], ["-t", "es", "-o", "en"], "is also an input"),
     ],

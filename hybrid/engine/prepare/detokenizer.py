@@ -77,16 +77,22 @@ def typography_of(
 
 def _capitalized(tokens: list[str], typed: list[str], lower_after_colon: bool) -> list[str]:
     """Capitalise the start of each sentence, except a word that the source had so in lower case,
-    such as a name or a URL. After a colon, and after a mark as in #REF!, follow the source."""
+    such as a name or a URL. At the start of the line, after a colon, and after a mark as in #REF!,
+    follow the source."""
     kept = {word for word, starts in zip(typed, _starts(typed), strict=True) if starts}
     initials = {mark: initials_after(mark, typed) for mark in ":!"}
     capitals = {
         ":": any(map(str.isupper, initials[":"])) and not lower_after_colon,
         "!": not (initials["!"] and all(map(str.islower, initials["!"]))),
     }
+    first = next((word for word in typed if word not in _BEFORE_FIRST_WORD), "")
+    # A label or a fragment has no capital. A lower-case name, which is copied, says nothing.
+    is_low = first.isalpha() and first.islower() and first not in tokens[1:]
     cased = []
     for before, word, starts in zip(["", *tokens], tokens, _starts(tokens), strict=False):
-        if starts and word not in kept and capitals.get(before, True):
+        if is_low:
+            is_low = word in _BEFORE_FIRST_WORD
+        elif starts and word not in kept and capitals.get(before, True):
             word = word[0].upper() + word[1:]
         cased.append(word)
     return cased

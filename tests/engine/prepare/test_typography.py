@@ -36,3 +36,16 @@ def test_a_capital_after_a_colon_follows_the_corpus():
 def test_an_exclamation_mark_ends_a_sentence_only_if_it_does_in_the_source():
     assert rewritten("nl", [("", "")], "A #REF! error", "Een #REF! fout") == "Een #REF! fout"
     assert rewritten("nl", [("", "")], "Stop! Go on", "Stop! ga door") == "Stop! Ga door"
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "wanted"),
+    [
+        ("open file", "bestand openen", "bestand openen"),
+        ("( see below ) . Stop", "( zie onder ) . stop", "(zie onder). Stop"),
+        ("Open file", "bestand openen", "Bestand openen"),
+        ("grep failed", "fout in grep", "Fout in grep"),
+    ],
+)
+def test_a_line_starts_with_a_capital_only_if_its_source_does(source, output, wanted):
+    assert Detokenizer("nl").detokenize(output, source, source) == wanted
