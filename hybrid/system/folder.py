@@ -100,10 +100,10 @@ class ModelFolder:
             raise InputError(f"{self.ini.path}: has no {PRIORS} and no text table; omit --model")
         return Knowledge(list(map(read_word_pairs, tables)))
 
-    def detokenizer(self) -> Detokenizer:
+    def detokenizer(self, source_is_cased: bool) -> Detokenizer:
         file = self.home / TYPOGRAPHY
         habits = validated(Typography, read_json(file), str(file)) if file.exists() else None
-        return Detokenizer(self.language(TARGET), habits)
+        return Detokenizer(self.language(TARGET), habits, source_is_cased)
 
 
 def _home_of(ini: MosesIni) -> Path:

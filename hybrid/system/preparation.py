@@ -82,6 +82,10 @@ class Preparation:
             lines = plugin.annotate_references(self._folder.home, lines)
         return given._replace(lines=lines)
 
+    @property
+    def source_is_cased(self) -> bool:
+        return any(word != word.lower() for word in self._preparer(SOURCE).truecaser.counts)
+
     @cached_property
     def _classes(self) -> ClassTable | None:
         return class_table(self._folder.ini)

@@ -73,7 +73,7 @@ class Translator:
 
     @cached_property
     def _detokenizer(self) -> Detokenizer:
-        return self.folder.detokenizer()
+        return self.folder.detokenizer(self.preparation.source_is_cased)
 
     def translate(
         self,

@@ -75,3 +75,13 @@ def test_effort_scales_the_default_search(model, corpus, refusal):
     decode = "decode", "-f", model / "moses.ini", "-effort"
     assert "above 0" in refusal(*decode, 0)
     assert "remove either" in refusal(*decode, 0.5, "-stack", 10)
+
+
+@pytest.mark.parametrize(("name", "wanted"), [("Ann", "casa roja"), ("ann", "Casa roja")])
+def test_lower_case_input_counts_if_the_corpus_had_capitals(tmp_path, name, wanted):
+    write_lines(tmp_path / "text.en", ["red house", f"for {name}"])
+    write_lines(tmp_path / "text.es", ["casa roja", "para Ana"])
+    write_lines(tmp_path / "links", ["0-1 1-0", "0-0 1-1"])
+    keys = {"preset": "moses", "alignment": tmp_path / "links"}
+    model = hybrid.train(tmp_path / "text", "en", "es", tmp_path / "model", **keys)
+    assert hybrid.translate(model, ["red house"]) == [wanted]

@@ -36,7 +36,11 @@ class _Spacing(NamedTuple):
 
 
 class Detokenizer:
-    def __init__(self, language: str, typography: Typography | None = None) -> None:
+    def __init__(
+        self, language: str, typography: Typography | None = None, source_is_cased: bool = True
+    ) -> None:
+        """If a model's source text had no capitals, their lack says nothing about a line."""
+        self._source_is_cased = source_is_cased
         self._moses = MosesDetokenizer(base_language(language))
         self._language, self._typography = language, typography or Typography()
 
@@ -45,7 +49,8 @@ class Detokenizer:
         typed = self._moses.unescape_xml(source_tokens).split()
         words = with_opening_marks(output.split(), self._language)
         uncased = self._moses.unescape_xml(" ".join(words)).split()
-        tokens = _capitalized(uncased, typed, self._typography.lower_after_colon)
+        is_low = self._source_is_cased and _starts_low(typed, uncased)
+        tokens = _capitalized(uncased, typed, is_low, self._typography.lower_after_colon)
         if self._typography.touches:
             tokens, uncased = map(self._typography.joined, (tokens, uncased))
         if not tokens:
@@ -75,7 +80,15 @@ def typography_of(
     return learn_typography(pairs)
 
 
-def _capitalized(tokens: list[str], typed: list[str], lower_after_colon: bool) -> list[str]:
+def _starts_low(typed: list[str], tokens: list[str]) -> bool:
+    """As a label or a fragment does. A lower-case name, which is copied, says nothing."""
+    first = next((word for word in typed if word not in _BEFORE_FIRST_WORD), "")
+    return first.isalpha() and first.islower() and first not in tokens[1:]
+
+
+def _capitalized(
+    tokens: list[str], typed: list[str], is_low: bool, lower_after_colon: bool
+) -> list[str]:
     """Capitalise the start of each sentence, except a word that the source had so in lower case,
     such as a name or a URL. At the start of the line, after a colon, and after a mark as in #REF!,
     follow the source."""
@@ -85,9 +98,6 @@ def _capitalized(tokens: list[str], typed: list[str], lower_after_colon: bool) -
         ":": any(map(str.isupper, initials[":"])) and not lower_after_colon,
         "!": not (initials["!"] and all(map(str.islower, initials["!"]))),
     }
-    first = next((word for word in typed if word not in _BEFORE_FIRST_WORD), "")
-    # A label or a fragment has no capital. A lower-case name, which is copied, says nothing.
-    is_low = first.isalpha() and first.islower() and first not in tokens[1:]
     cased = []
     for before, word, starts in zip(["", *tokens], tokens, _starts(tokens), strict=False):
         if is_low:

@@ -10,7 +10,7 @@ from hybrid.engine.prepare.truecaser import Truecaser
 class Preparer:
     def __init__(self, language: str, truecaser: Truecaser) -> None:
         self.tokenize = tokenizer_for(language).tokenize
-        self.truecase = truecaser.truecase
+        self.truecaser, self.truecase = truecaser, truecaser.truecase
 
     @classmethod
     def load(cls, language: str, truecaser: Path | None) -> Preparer:
