@@ -25,8 +25,6 @@ _DOCUMENT = "-DOCSTART-"
 _TREEBANK_TABS = 9
 _SAMPLE = 2000  # lines that decide the layout
 
-type _Row = tuple[int, list[str]]  # a line's number, and its fields
-
 
 class Labelled(NamedTuple):
     """Sentences, and the layout that they are written in unless another is asked for."""
@@ -58,9 +56,9 @@ def labels_of(tree: Tree) -> dict[str, str]:
 
 def has_columns(path: Path, lines: Sequence[str]) -> bool:
     """Whether these lines of a file have a word each, rather than a sentence."""
-    rows = _sample(lines)
     if without_compression(path).suffix.lower() in _SUFFIXES:
         return True
+    rows = _sample(lines)
     return bool(rows) and (_is_treebank(lines, rows) or _columns(rows)[1] is not None)
 
 
@@ -87,8 +85,9 @@ def parse_labelled(lines: Sequence[str], path: Path) -> Labelled:
 
 def _is_comment(line: str) -> bool:
     """In a file of words and tags, # may also be a word."""
-    is_tagged = any(map(TAG.fullmatch, line.split()[1:]))
-    return line.startswith("#") and (not is_tagged or "=" in line.partition("\t")[0])
+    return line.startswith("#") and (
+        "=" in line.partition("\t")[0] or not any(map(TAG.fullmatch, line.split()[1:]))
+    )
 
 
 def _comments(lines: Sequence[str]) -> dict[str, str]:

@@ -28,8 +28,12 @@ def read_triples(path: Path, note: Callable[[tuple], object]) -> None:
     graph = rdflib.Graph(Passing())
     if syntax == "N-Triples":
         return _parse_lines(rdflib, graph, path)
-    with open_bytes(path) as stream:
-        content = stream.read() if syntax == "RDF/XML" else "\n".join([*each_line(path), ""])
+    content: bytes | str
+    if syntax == "Turtle":
+        content = "\n".join([*each_line(path), ""])
+    else:  # XML declares its own encoding
+        with open_bytes(path) as stream:
+            content = stream.read()
     try:
         graph.parse(data=content, format=syntax.lower().removeprefix("rdf/"), publicID="urn:terms:")
     except HybridError, MemoryError:

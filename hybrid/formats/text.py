@@ -149,11 +149,13 @@ def byte_blocks(path: Path, size: int = 4 << 20) -> Generator[bytes]:
             block = stream.read(size)
 
 
-def require_same_length(first: str, first_count: int, second: str, second_count: int) -> None:
+def require_same_length(
+    first: object, first_count: int, second: object, second_count: int, unit: str = "line"
+) -> None:
     if first_count != second_count:
         raise InputError(
-            f"{first} has {first_count} lines but {second} has {second_count}; "
-            "they must match line by line"
+            f"{first} has {first_count} {unit}s but {second} has {second_count}; "
+            f"they must match {unit} by {unit}"
         )
 
 

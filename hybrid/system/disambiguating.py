@@ -8,6 +8,7 @@ from hybrid.core.errors import InputError
 from hybrid.core.names import Name
 from hybrid.core.threads import thread_count
 from hybrid.formats.sense_corpora import read_keys, read_raganato
+from hybrid.linguistics.accuracy import Accuracy
 from hybrid.linguistics.senses.methods import (
     disambiguate,
 )
@@ -80,8 +81,4 @@ def score_senses(answers: Mapping[str, str], gold: Name) -> dict[str, float]:
     if not answered:
         raise InputError(f"{gold}: has none of the tagged instances; name the text's own key file")
     right = {label for label in answered if answers[label] in keys[label]}
-    return {
-        "precision": 100 * len(right) / len(answered),
-        "recall": 100 * len(right) / len(keys),
-        "f1": 200 * len(right) / (len(answered) + len(keys)),
-    }
+    return Accuracy.of(len(right), len(answered), len(right), len(keys))._asdict()

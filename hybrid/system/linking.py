@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from hybrid.core.errors import InputError
 from hybrid.core.names import Name
 from hybrid.core.sentences import Links, Sentences
@@ -39,7 +41,8 @@ def read_word_links(path: Name, source: Side, target: Side) -> Links:
             f"{path}: has {len(links.offsets) - 1} lines for {len(source)} sentences; give a line "
             "of links for each"
         )
-    check_links(links, _encoded(source).lengths, _encoded(target).lengths, str(path))
+    first, second = (np.array([len(words) for words in side], int) for side in (source, target))
+    check_links(links, first, second, str(path))
     return links
 
 

@@ -12,7 +12,7 @@ from hybrid.engine.prepare.tokenizer import tokenizer_for
 from hybrid.formats.conllu import Word
 from hybrid.formats.entities import entities_of, with_entities
 from hybrid.formats.labelled import Labelled, has_columns, labels_of, parse_labelled, read_labelled
-from hybrid.formats.text import UTF8, read_records
+from hybrid.formats.text import UTF8, read_records, require_same_length
 from hybrid.formats.trees.model import Tree
 from hybrid.linguistics.projection.carrying import carry
 from hybrid.plugins.annotation import typed_words
@@ -50,11 +50,8 @@ def project_parallel(
     text = _read_text(Path(translation), target, encoding)
     if len(given.sentences) != len(text.sentences):  # an empty line has no sentence in CoNLL
         text = text._replace(sentences=[tree for tree in text.sentences if tree.words])
-    if len(given.sentences) != len(text.sentences):
-        raise InputError(
-            f"{labelled} has {len(given.sentences)} sentences but {translation} has "
-            f"{len(text.sentences)}; they must match one by one"
-        )
+    counts = len(given.sentences), len(text.sentences)
+    require_same_length(labelled, counts[0], translation, counts[1], "sentence")
     if alignment:
         links = read_word_links(alignment, _words(given.sentences), _words(text.sentences))
     else:
@@ -123,10 +120,13 @@ def _folder_of(translator: Any) -> ModelFolder | None:
     return translator.folder if isinstance(translator, Translator) else None
 
 
+def _labels_words(tree: Tree) -> bool:
+    return bool(tree.predicates) or any(word.entity or word.sense for word in tree.words)
+
+
 def _with_labels(given: Labelled, path: Name) -> Labelled:
-    for tree in given.sentences:
-        if tree.predicates or labels_of(tree) or any(w.entity or w.sense for w in tree.words):
-            return _within_limit(given, path)
+    if any(_labels_words(tree) or labels_of(tree) for tree in given.sentences):
+        return _within_limit(given, path)
     raise InputError(f"{path}: has no entities, senses, roles or sentence labels; label it first")
 
 
@@ -184,7 +184,7 @@ def _links(
 ) -> Links:
     """A model's priors are for its own direction. Sentence labels need no links."""
     first, second = _words(labelled), _words(bare)
-    if not any(t.predicates or any(w.entity or w.sense for w in t.words) for t in labelled):
+    if not any(map(_labels_words, labelled)):
         return link_words([[]] * len(first), [[]] * len(first))
     known = folder.alignment_priors() if folder else None
     if is_reversed:

@@ -8,7 +8,6 @@ import numpy as np
 
 from hybrid.core.atomic import atomic_folder, check_writable, require_new_folder
 from hybrid.core.collector import without_collecting
-from hybrid.core.errors import InputError
 from hybrid.core.names import Name
 from hybrid.core.sentences import Links
 from hybrid.core.threads import thread_count
@@ -18,7 +17,7 @@ from hybrid.formats.languages import base_language
 from hybrid.formats.lexicon import Lexicon, Sense
 from hybrid.formats.parsed_lines import parses_of
 from hybrid.formats.pharaoh import write_links
-from hybrid.formats.text import UTF8, as_lines, require_file, write_lines
+from hybrid.formats.text import UTF8, as_lines, require_file, require_same_length, write_lines
 from hybrid.formats.wordnet_lmf import write_lmf
 from hybrid.linguistics.analysis.analyser import Kind
 from hybrid.linguistics.lexicography.entries import propose, with_carried_senses
@@ -86,7 +85,8 @@ def export_treebank(
     first, second = ([sentence.words for sentence in side] for side in sides)
     links = link_words(first, second, known, threads)
     sides = _with_joint_senses(sides, links.swapped() if lead else links, lead, taggers, threads)
-    link_entities(dict(zip(map(base_language, languages), sides, strict=True)), gazetteers)
+    if gazetteers:
+        link_entities(dict(zip(map(base_language, languages), sides, strict=True)), gazetteers)
     with atomic_folder(Path(output)) as folder:
         for code, side, lines in zip(languages, sides, texts, strict=True):
             write_lines(folder / f"{code}.conllu", format_conllu(side, lines))
@@ -149,11 +149,7 @@ def propose_entries(
     wordnet = load_wordnet(codes, wordnets=wordnets)
     sources = read_tagged(tagged, wordnet, parsed=False)
     sides = [each.words for each in sources], [s.words for s in read_conllu(Path(translation))]
-    if len(sides[0]) != len(sides[1]):
-        raise InputError(
-            f"{tagged} has {len(sides[0])} sentences but {translation} has {len(sides[1])}; they "
-            "must match one by one"
-        )
+    require_same_length(tagged, len(sides[0]), translation, len(sides[1]), "sentence")
     links = read_word_links(alignment, *sides) if alignment else link_words(*sides, None, threads)
     lexicon, confidences = Lexicon(str(output), target), []
     for lemma, synset, count, confidence in propose(

@@ -21,7 +21,8 @@ def carry(sources: Sequence[Tree], targets: Sequence[Tree], links: Links) -> lis
     has_entities = any(word.entity for tree in sources for word in tree.words)
     has_senses = any(word.sense for tree in sources for word in tree.words)
     has_roles = any(tree.predicates is not None for tree in sources)
-    entities, carried = carry_entities(pairs_of(sources, targets, links) * has_entities), []
+    entities = carry_entities(pairs_of(sources, targets, links)) if has_entities else []
+    carried = []
     for at, (source, target) in enumerate(zip(sources, targets, strict=True)):
         words, pairs = target.words, links.pairs(at)
         if has_entities:

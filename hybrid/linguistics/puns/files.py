@@ -1,7 +1,6 @@
 """`hybrid puns`: answers for the files of SemEval-2017 task 7."""
 
 from collections.abc import Mapping, Sequence
-from os import fspath
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -30,7 +29,6 @@ class _Choice(Settings):
     method: Literal["cues", "lesk++", "mfs", "random", "last-word", "random-word"]
     split: Split | None = None
     seed: int = 1
-    vectors: str | None = None
 
     @model_validator(mode="after")
     def _fits_the_method(self) -> Self:
@@ -49,7 +47,7 @@ class _Solver:
         **choice: Any,
     ) -> None:
         choice = {"method": "lesk++" if choice.get("split") else "cues"} | choice
-        self.choice = validated(_Choice, choice | {"vectors": vectors and fspath(vectors)}, "puns")
+        self.choice = validated(_Choice, choice, "puns")
         self.vocabulary = load_wordnet(wordnets=wordnets).vocabulary("en")
         self._vectors = load_vectors("en", Path(vectors) if vectors else None)
         self._threads = thread_count(threads)

@@ -1,6 +1,7 @@
 """The graph of synsets that PageRank walks."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,8 +29,13 @@ class Graph(NamedTuple):
 
 def graph_of(wordnet: Wordnet, relations: Sequence[Path] = ()) -> Graph:
     """`relations` are files of further links, in UKB's format."""
-    key = wordnet.version, [file_fingerprint(require_file(file)) for file in relations]
-    return Graph(**cached(_compile, key, wordnet, relations))
+    versions = tuple(file_fingerprint(require_file(file)) for file in relations)
+    return _loaded(wordnet, tuple(relations), versions)
+
+
+@lru_cache(2)
+def _loaded(wordnet: Wordnet, relations: tuple[Path, ...], versions: tuple[str, ...]) -> Graph:
+    return Graph(**cached(_compile, [wordnet.version, versions], wordnet, relations))
 
 
 def _compile(wordnet: Wordnet, relations: Sequence[Path]) -> dict[str, Array]:

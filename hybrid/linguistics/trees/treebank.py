@@ -6,6 +6,7 @@ from hybrid.core.collector import without_collecting
 from hybrid.core.errors import InputError
 from hybrid.core.names import Name
 from hybrid.formats.conllu import UNPARSED
+from hybrid.formats.text import require_same_length
 from hybrid.formats.trees.model import NO_HEAD, Tree, malformed
 from hybrid.formats.trees.reading import read_trees
 from hybrid.linguistics.trees.completing import with_dependencies, with_phrases
@@ -49,11 +50,7 @@ def _with_roles_of(tree: Tree, other: Tree) -> Tree:
 
 
 def require_same_words(first: list[Tree], second: list[Tree], *names: Name) -> None:
-    if len(first) != len(second):
-        raise InputError(
-            f"{names[0]} has {len(first)} sentences but {names[1]} has {len(second)}; "
-            "they must match"
-        )
+    require_same_length(names[0], len(first), names[1], len(second), "sentence")
     for own, other in zip(first, second, strict=True):
         if len(own.words) != len(other.words):
             cause = f"it has {len(other.words)} words, but {len(own.words)} in {names[0]}"
